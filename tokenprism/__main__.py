@@ -1,0 +1,3 @@
+from tokenprism.cli import main
+
+main()

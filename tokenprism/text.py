@@ -1,0 +1,71 @@
+"""Where text enters and leaves: bytes to text, broken surrogates, terminals."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tokenprism.errors import TokenprismError
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+CHUNK_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class DecodedText:
+    text: str
+    encoding: str
+    had_bom: bool
+
+
+def decode_text(data: bytes, name: str) -> DecodedText:
+    """Read a file's bytes as text. Line ends stay as they are; a byte order mark is removed.
+
+    >>> decode_text("Köln".encode("utf-16"), "city.txt").text
+    'Köln'
+    """
+    encoding = detect_encoding(data)
+    return DecodedText("".join(decode_chunks(data, name, encoding)), encoding, has_bom(data))
+
+
+def detect_encoding(data: bytes) -> str:
+    import chardet
+
+    # Plain ASCII such as "~{ab~}" or "+AGE-" would otherwise pass for these two.
+    found = chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=["hz", "utf-7"])
+    return found["encoding"] or "utf-8"
+
+
+def has_bom(data: bytes) -> bool:
+    return data.startswith(_BOMS)
+
+
+def decode_chunks(data: bytes, name: str, encoding: str) -> Iterator[str]:
+    """The text a megabyte at a time, so that a large file is never held twice."""
+    chunks = (data[at : at + CHUNK_BYTES] for at in range(0, len(data), CHUNK_BYTES))
+    not_text = TokenprismError(f"{name} is not a text file: it holds binary data.")
+    try:
+        for chunk in codecs.iterdecode(chunks, encoding):
+            if "\0" in chunk:
+                raise not_text
+            yield chunk
+    except UnicodeError:
+        raise not_text from None
+
+
+def settle(text: str) -> str:
+    """Replace each half of a broken surrogate pair with U+FFFD, as tiktoken does."""
+    if text.isascii() or not _SURROGATE.search(text):
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def printable(text: str) -> str:
+    r"""Spell out the characters that a terminal would obey.
+
+    >>> print(printable("\x1b[31mred\n"))
+    \x1b[31mred\n
+    """
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

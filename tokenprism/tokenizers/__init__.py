@@ -1,0 +1,1 @@
+"""Tokenizers from every source, behind one interface."""

@@ -1,0 +1,114 @@
+"""The adapter for tiktoken: byte-pair vocabularies in which a token's rank is its ID."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import tiktoken
+
+from tokenprism.errors import TokenprismError
+from tokenprism.tokenizers import cuts
+from tokenprism.tokenizers.base import Tokenizer
+
+if TYPE_CHECKING:
+    from tokenprism.tokenizers.tokenization import Integers, Tokenization
+
+
+class TiktokenTokenizer(Tokenizer):
+    characters_per_ms = 8_000
+
+    def __init__(
+        self,
+        name: str,
+        ranks: dict[bytes, int],
+        pattern: str,
+        special_tokens: dict[str, int],
+        added_before: tuple[int, ...] = (),
+    ) -> None:
+        self.name = name
+        self.ranks = ranks
+        self.pattern = pattern
+        self.special_ids = frozenset(special_tokens.values())
+        self.added_before = added_before
+        self._markers = frozenset(special_tokens)
+        self._encoding = tiktoken.Encoding(
+            name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=special_tokens
+        )
+
+    def encode_block(self, text: str, special: bool, continued: bool) -> list[int]:
+        allowed = self._allowed(special)
+        try:
+            # Not encode_ordinary, which panics where this raises.
+            return self._encoding.encode(text, allowed_special=allowed, disallowed_special=())
+        except ValueError:
+            raise self._run_too_long() from None
+
+    def count_block(self, text: str, special: bool, continued: bool) -> int:
+        return len(self._id_buffer(text, special))
+
+    def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization:
+        from tokenprism.tokenizers.tokenization import Tokenization, places_from_lengths
+
+        ids = self._id_buffer(text, special)
+        lengths = self._lengths[ids]
+        if special and self._lengths_are_ambiguous:
+            self._measure_markers(text, ids, lengths)
+        return Tokenization(self, text, ids, *places_from_lengths(text, lengths), verbatim=True)
+
+    def cut_rule(self, special: bool) -> re.Pattern[str] | None:
+        return self._rules[special]
+
+    def token_bytes(self, token_id: int) -> bytes:
+        if not 0 <= token_id <= self._encoding.max_token_value:
+            raise KeyError(token_id)
+        return self._encoding.decode_single_token_bytes(token_id)
+
+    def spelling(self, token_id: int) -> str:
+        return self.token_bytes(token_id).decode(errors="backslashreplace")
+
+    def vocabulary(self) -> dict[int, bytes]:
+        tokens = dict(zip(self.ranks.values(), self.ranks, strict=True))
+        return tokens | {token_id: self.token_bytes(token_id) for token_id in self.special_ids}
+
+    def _allowed(self, special: bool) -> frozenset[str]:
+        return self._markers if special else frozenset()
+
+    def _id_buffer(self, text: str, special: bool) -> Integers:
+        # A buffer, unlike a list, is filled without holding the GIL.
+        allowed = self._allowed(special)
+        try:
+            ids = self._encoding.encode_to_numpy(
+                text, allowed_special=allowed, disallowed_special=()
+            )
+        except ValueError:
+            raise self._run_too_long() from None
+        return ids.astype("int64")
+
+    def _run_too_long(self) -> TokenprismError:
+        return TokenprismError(
+            f"A run of about a million like characters is too long for {self.name}'s pattern."
+        )
+
+    @property
+    def _lengths_are_ambiguous(self) -> bool:
+        # o200k_harmony gives two markers of different lengths the same ID.
+        return len(self.special_ids) < len(self._markers)
+
+    def _measure_markers(self, text: str, ids: Integers, lengths: Integers) -> None:
+        import numpy as np
+
+        places = np.flatnonzero(np.isin(ids, list(self.special_ids)))
+        written = (m for m in re.findall(r"<\|\w+\|>", text) if m in self._markers)
+        lengths[places] = [len(marker) for marker in written]
+
+    @cached_property
+    def _lengths(self) -> Integers:
+        from tokenprism.tokenizers.tokenization import length_table
+
+        return length_table(self.vocabulary())
+
+    @cached_property
+    def _rules(self) -> dict[bool, re.Pattern[str] | None]:
+        return {s: cuts.compile_rules(cuts.GPT_RULES, self._allowed(s)) for s in (False, True)}
