@@ -1,0 +1,64 @@
+"""Tokens against size, for one shape of picture, and the sizes that save some."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tokenprism.images.catalog import find_model
+from tokenprism.images.counting import image_rule
+from tokenprism.images.counts import RefusedError, Size
+from tokenprism.images.quotes import Settings
+
+LONGEST_SIDE_TRIED = 16_384
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A run of sizes with one count: longer sides from `start` up to that of `size`."""
+
+    start: int
+    size: Size
+    tokens: int | None  # None where the model refuses
+
+
+@dataclass(frozen=True)
+class Staircase:
+    steps: tuple[Step, ...]  # from one pixel up to the picture's own size
+
+    @property
+    def tokens(self) -> int | None:
+        """The count at the picture's own size."""
+        return self.steps[-1].tokens
+
+    def cheaper(self) -> list[Step]:
+        """The largest size at each lower count, dearest first. No larger size costs as little."""
+        found = []
+        lowest = self.tokens
+        for step in reversed(self.steps):
+            if step.tokens is not None and (lowest is None or step.tokens < lowest):
+                found.append(step)
+                lowest = step.tokens
+        return found
+
+    def largest_within(self, budget: int) -> Step | None:
+        fitting = (step for step in reversed(self.steps) if step.tokens and step.tokens <= budget)
+        return next(fitting, None)
+
+    def saving(self, step: Step) -> float | None:
+        """The share of the picture's tokens that `step` saves."""
+        return 1 - step.tokens / self.tokens if step.tokens and self.tokens else None
+
+
+@lru_cache(maxsize=16)
+def staircase(size: Size, model: str, settings: Settings) -> Staircase:
+    """Try every longer side: rounding makes the rules rise and fall, so a search would miss sizes."""
+    rule = image_rule(find_model(model), settings.detail, settings.max_pixels)
+    steps: list[Step] = []
+    for long in [*range(1, min(max(size), LONGEST_SIDE_TRIED + 1)), max(size)]:
+        candidate = size.with_long_side(long)
+        try:
+            tokens = rule.count(candidate).tokens
+        except RefusedError:
+            tokens = None
+        start = steps.pop().start if steps and steps[-1].tokens == tokens else long
+        steps.append(Step(start, candidate, tokens))
+    return Staircase(tuple(steps))

@@ -1,0 +1,82 @@
+"""Counting for a named model: check the input, choose the rule, label estimates."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Integral
+from typing import TypeVar
+
+from tokenprism.errors import TokenprismError
+from tokenprism.images.catalog import find_model
+from tokenprism.images.counts import Clip, Count, ImageRule, RefusedError, Size
+from tokenprism.images.limits import MAX_SIDE
+from tokenprism.images.model import AUTO, DETAILS, ImageModel
+from tokenprism.images.rules import qwen
+
+Rule = TypeVar("Rule")
+
+
+def image_tokens(
+    width: int, height: int, model: str, detail: str | None = None, *, max_pixels: int | None = None
+) -> Count:
+    """The tokens that `model` spends on a picture of this size.
+
+    `detail` is OpenAI's detail or Gemini's media resolution, and `max_pixels` is Qwen's budget.
+    Models without such a setting ignore it. A size that the model refuses raises `RefusedError`.
+
+    >>> image_tokens(1024, 1024, "gpt-4o").tokens
+    765
+    """
+    row = find_model(model)
+    return _labelled(image_rule(row, detail, max_pixels).count(_checked(width, height)), row)
+
+
+def video_tokens(
+    clip: Clip, model: str, detail: str | None = None, *, fps: float | None = None
+) -> Count:
+    """The tokens that `model` spends on a video, sampled at `fps` or as its maker does by default.
+
+    >>> video_tokens(Clip(Size(640, 360), fps=16, seconds=4), "voyage-multimodal-3.5").tokens
+    13165
+    """
+    row = find_model(model)
+    for amount in (clip.fps, clip.seconds, 1 if fps is None else fps):
+        if not 0 < amount < math.inf:
+            raise TokenprismError(f"Frame rates and lengths must be above 0, not {amount}.")
+    if not row.videos:
+        raise RefusedError(f"{row.source.maker} publishes no rule for video in {row.name}.")
+    clip = replace(clip, size=_checked(*clip.size))
+    return _labelled(_at_detail(row.videos, detail, row).count(clip, fps), row)
+
+
+def image_rule(model: ImageModel, detail: str | None, max_pixels: int | None) -> ImageRule:
+    rule = _at_detail(model.images, detail, model)
+    if max_pixels is not None and max_pixels < 1:
+        raise TokenprismError(f"A budget of pixels must be above 0, not {max_pixels}.")
+    if max_pixels and isinstance(rule, qwen.Cells):
+        return replace(rule, max_pixels=max_pixels)
+    return rule
+
+
+def _at_detail(rules: Mapping[str, Rule], detail: str | None, model: ImageModel) -> Rule:
+    level = str(detail or AUTO).strip().lower()
+    if level not in DETAILS:
+        raise TokenprismError(f"{level[:40]!r} is no detail level. Try {', '.join(DETAILS)}.")
+    if len(rules) == 1:
+        return rules[AUTO]
+    if level not in rules:
+        raise RefusedError(f"{model.name} has no {level} detail here. It has {', '.join(rules)}.")
+    return rules[level]
+
+
+def _checked(width: int, height: int) -> Size:
+    for side in (width, height):
+        if not isinstance(side, Integral) or not 1 <= int(side) <= MAX_SIDE:
+            raise TokenprismError(
+                f"A width or height must be a whole number from 1 to {MAX_SIDE:,}, not {side!r}."
+            )
+    return Size(int(width), int(height))
+
+
+def _labelled(count: Count, model: ImageModel) -> Count:
+    return replace(count, estimate=model.estimate or count.estimate)

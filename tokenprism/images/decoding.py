@@ -1,0 +1,98 @@
+"""The two jobs that need pixels: a small preview, and a resized copy to download."""
+
+import io
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+from PIL import Image
+
+from tokenprism.errors import TokenprismError
+from tokenprism.images.counts import Size
+from tokenprism.images.limits import MAX_DECODED_PIXELS
+from tokenprism.images.media import Media
+from tokenprism.images.reading import (
+    naming_damage,
+    open_image,
+    orientation,
+    picture_format,
+    turned,
+)
+
+PREVIEW_SIDE = 720
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_PHOTO_FORMATS = ("JPEG", "HEIF", "AVIF")
+
+
+@dataclass(frozen=True)
+class ResizedFile:
+    name: str
+    mime: str
+    data: bytes
+
+
+def preview(media: Media) -> Image.Image:
+    """A small upright RGB copy, on white where it is transparent. A bare size is plain grey."""
+    size = media.size.within(PREVIEW_SIDE)
+    if not media.data:
+        return Image.new("RGB", size, "#8fa3b8")
+    if media.clip:
+        from tokenprism.images.video import first_frame  # FFmpeg is slow to load
+
+        return first_frame(media.data, media.name).resize(size)
+    picture = _decode(media, size, Image.Resampling.BILINEAR)
+    if picture.mode == "RGBA":
+        picture = Image.alpha_composite(Image.new("RGBA", size, "white"), picture)
+    return picture.convert("RGB")
+
+
+def resized_file(media: Media, size: Size) -> ResizedFile:
+    """An upright copy of exactly `size`, in a format that every API takes, without EXIF data."""
+    picture = _decode(media, size, Image.Resampling.LANCZOS)
+    is_photo = picture_format(media.data) in _PHOTO_FORMATS and picture.mode == "RGB"
+    kind, suffix = ("jpeg", "jpg") if is_photo else ("png", "png")
+    file = io.BytesIO()
+    picture.save(file, kind, quality=90, icc_profile=picture.info.get("icc_profile"))
+    name = f"{PurePath(media.name).stem}-{size.width}x{size.height}.{suffix}"
+    return ResizedFile(name, f"image/{kind}", file.getvalue())
+
+
+def _decode(media: Media, size: Size, resampling: Image.Resampling) -> Image.Image:
+    """The first frame at `size`: upright, and RGB or RGBA."""
+    image = open_image(media.data, media.name)
+    turn = orientation(image)
+    stored_size = turned(size, turn)
+    with naming_damage(media.name):
+        # A JPEG decodes at as little as an eighth, though a progressive one needs full memory.
+        if not (image.info.get("progressive") and media.size.area > MAX_DECODED_PIXELS):
+            image.draft(None, stored_size)
+        if image.width * image.height > MAX_DECODED_PIXELS:
+            raise TokenprismError(
+                f"{media.name} is counted, but is too large to draw or resize: the limit is "
+                f"{MAX_DECODED_PIXELS // 10**6} million pixels."
+            )
+        image.load()
+        picture = _eight_bit_colour(image).resize(stored_size, resampling, reducing_gap=3)
+    # A profile for CMYK or grey would be wrong for the RGB copy.
+    keeps_profile = image.mode in ("RGB", "RGBA", "P")
+    picture.info = {"icc_profile": image.info.get("icc_profile")} if keeps_profile else {}
+    return picture.transpose(_TURNS[turn]) if turn in _TURNS else picture
+
+
+def _eight_bit_colour(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        # convert() clips deep samples to white. Only 16-bit ones have a known full scale.
+        samples = np.nan_to_num(np.array(image, dtype=np.float32), copy=False, posinf=0, neginf=0)
+        full_scale = 65535 if image.mode.startswith("I;16") else max(float(samples.max()), 1)
+        samples *= 255 / full_scale
+        image = Image.fromarray(samples.clip(0, 255, out=samples).astype(np.uint8))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
