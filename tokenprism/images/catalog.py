@@ -113,14 +113,15 @@ _MODELS = [
            "gemini-3-pro-preview gemini-3-flash-preview", GEMINI, GEMINI_3, videos=GEMINI_3_VIDEO,
            estimate="Google publishes a ceiling; real counts run a little lower."),
     *_rows("gemini-4-argon gemini-4-carbon gemini-4-hydrogen gemini-4-neon", GEMINI, GEMINI_3,
-           videos=GEMINI_3_VIDEO, estimate="No figures for Gemini 4 are known; Gemini 3's are used."),
+           videos=GEMINI_3_VIDEO,
+           estimate="No figures for Gemini 4 are known; Gemini 3's are used."),
     *_rows("gemini-2.5-pro gemini-2.5-flash gemini-2.5-flash-lite", GEMINI_CROPS, GEMINI_2_5,
            videos=_frames(32, auto=256, low=64, medium=256, high=256), estimate=ROUGH),
     *_rows("gemini-2.0-flash gemini-2.0-flash-lite", GEMINI_CROPS, {AUTO: gemini.Crops()},
            videos=_frames(32, auto=263), estimate=ROUGH),
 
     *_rows("voyage-multimodal-3.5", VOYAGE, {AUTO: voyage.Pixels()},
-           videos={AUTO: voyage.Frames()}, max_file_bytes=20_000_000, max_tokens=32_000),
+           videos={AUTO: voyage.Frames()}, max_file_bytes=20_000_000),
     *_rows("voyage-multimodal-3", VOYAGE, {AUTO: voyage.Pixels()}, max_file_bytes=20_000_000),
 
     *_rows("Qwen/Qwen3.5-27B", QWEN, QWEN_3, videos=QWEN_3_VIDEO,
@@ -144,7 +145,14 @@ _MODELS = [
 # fmt: on
 
 MODELS = {model.name: model for model in _MODELS}
-DEFAULT_MODELS = ("gpt-5.6-sol", "gpt-4o", "claude-opus-5-6", "voyage-multimodal-3.5")
+DEFAULT_MODELS = (
+    "gpt-5.6-sol",
+    "gpt-4o",
+    "claude-opus-5-6",
+    "gemini-3.8-flash",
+    "voyage-multimodal-3.5",
+)
+VOYAGE_MODELS = [model.name for model in _MODELS if model.source is VOYAGE]
 
 # Other names for a row, and the same family at other sizes: these share the rule but not the price.
 _ALIASES = {

@@ -50,7 +50,7 @@ class Staircase:
 
 @lru_cache(maxsize=16)
 def staircase(size: Size, model: str, settings: Settings) -> Staircase:
-    """Try every longer side: rounding makes the rules rise and fall, so a search would miss sizes."""
+    """Try every longer side: rounding makes counts rise and fall, so a search would miss some."""
     rule = image_rule(find_model(model), settings.detail, settings.max_pixels)
     steps: list[Step] = []
     for long in [*range(1, min(max(size), LONGEST_SIDE_TRIED + 1)), max(size)]:

@@ -40,6 +40,9 @@ class Size(NamedTuple):
         return self.with_long_side(edge) if max(self) > edge else self
 
 
+ONE_CELL = Size(1, 1)
+
+
 @dataclass(frozen=True)
 class Clip:
     """What counting needs to know of a video."""
@@ -64,7 +67,7 @@ class Layout:
 
     picture: Size
     cell: int | None = None  # None where the maker publishes no grid
-    grid: Size = Size(1, 1)
+    grid: Size = ONE_CELL
 
     @property
     def canvas(self) -> Size:

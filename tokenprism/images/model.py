@@ -25,6 +25,5 @@ class ImageModel:
     videos: Mapping[str, VideoRule] = field(default_factory=dict)
     estimate: str | None = None
     max_file_bytes: int | None = None
-    max_tokens: int | None = None  # in one input, where a video can pass it
     # A (provider, model) in the price data, where the maker lists no price under this name.
     priced_as: tuple[str, str] | None = None

@@ -10,6 +10,7 @@ from tokenprism.images.media import Media
 from tokenprism.images.model import ImageModel
 from tokenprism.images.rules import voyage
 from tokenprism.prices import find_prices
+from tokenprism.tokenizers.catalog import CATALOG
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,7 @@ def _warning(media: Media, model: ImageModel, count: Count) -> str | None:
             f"{model.source.maker} takes files of up to {model.max_file_bytes / 1e6:g} MB, and "
             f"this is {len(media.data) / 1e6:.1f} MB. Compress or shrink it first."
         )
-    if model.max_tokens and count.tokens > model.max_tokens:
-        return f"That passes the {model.max_tokens:,} tokens of one input. Take fewer frames."
+    context = CATALOG[model.name].context if model.name in CATALOG else None
+    if context and count.tokens > context:
+        return f"That passes the {context:,} tokens of one input. Take fewer frames."
     return None

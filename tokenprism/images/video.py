@@ -28,7 +28,7 @@ def open_video(data: bytes, name: str) -> Iterator[InputContainer]:
         raise TokenprismError(f"{name} is over the limit of {MAX_VIDEO_BYTES // 10**6} MB a video.")
     with (
         naming_damage(name),
-        av.open(io.BytesIO(data), "r", options=_OPTIONS, metadata_errors="replace") as container,
+        av.open(io.BytesIO(data), "r", options=_OPTIONS) as container,
     ):
         if not container.streams.video:
             raise TokenprismError(f"{name} has no video track.")
@@ -62,8 +62,7 @@ def read_clip(data: bytes, name: str) -> Clip:
 def first_frame(data: bytes, name: str) -> Image.Image:
     with open_video(data, name) as container:
         for frame in container.decode(video=0):
-            picture: Image.Image = frame.to_image()  # type: ignore[no-untyped-call]
-            return picture.rotate(frame.rotation, expand=True)
+            return frame.to_image().rotate(frame.rotation, expand=True)
     raise TokenprismError(f"{name} has no frame that can be decoded.")
 
 

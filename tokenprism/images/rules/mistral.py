@@ -13,7 +13,7 @@ class Rows:
     def count(self, size: Size) -> Count:
         steps = []
         if (ratio := max(size) / self.edge) > 1:
-            # Not Size.within: dividing by the ratio, as Mistral does, can break a tie the other way.
+            # Not Size.within: Mistral's division by the ratio can break a tie the other way.
             size = Size(*(max(1, round(side / ratio)) for side in size))
             steps.append(f"Shrink the longer side to {self.edge} px: {size}.")
         grid = size.cells(self.cell)

@@ -1,0 +1,123 @@
+"""`tokenprism image`."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tokenprism.cli.inputs import input_name, read_bytes
+from tokenprism.cli.options import Json
+from tokenprism.cli.output import note, print_records
+from tokenprism.errors import TokenprismError
+
+if TYPE_CHECKING:
+    from tokenprism.images.media import Media
+    from tokenprism.images.quotes import Quote
+
+Models = Annotated[
+    list[str] | None, typer.Option("--model", "-m", metavar="MODEL", help="May be repeated.")
+]
+Detail = Annotated[
+    str | None,
+    typer.Option(metavar="D", help="auto, low, medium, high, original or ultra_high."),
+]
+Sizes = Annotated[
+    list[str] | None, typer.Option("--size", metavar="WxH", help="Count a size, with no file.")
+]
+Fps = Annotated[float | None, typer.Option(metavar="N", help="Video frames to take a second.")]
+MaxPixels = Annotated[int | None, typer.Option(metavar="N", help="Qwen's budget for a picture.")]
+
+_TABLE_COLUMNS = ("tokens", "usd", "model", "file", "width", "height", "frames")
+
+
+def image(
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None,
+    models: Models = None,
+    detail: Detail = None,
+    sizes: Sizes = None,
+    fps: Fps = None,
+    max_pixels: MaxPixels = None,
+    as_json: Json = False,
+) -> None:
+    """Count the tokens of pictures and videos.
+
+    \b
+      tokenprism image photos/*.jpg -m gpt-4o -m claude-opus-4-7
+      tokenprism image --size 1920x1080 -m gpt-5.5 --detail low
+      tokenprism image clip.mp4 -m voyage-multimodal-3.5 --fps 1
+    """
+    from dataclasses import replace
+
+    from tokenprism.images.catalog import DEFAULT_MODELS, find_model
+    from tokenprism.images.quotes import Settings, quote
+
+    names = list(dict.fromkeys(find_model(name).name for name in models or DEFAULT_MODELS))
+    settings = Settings(detail, fps, max_pixels)
+    quotes = [quote(_sized(size), name, settings) for size in sizes or [] for name in names]
+    failed = False
+    for path in files or ([] if sizes else [Path("-")]):
+        try:
+            media = _read(path)
+        except TokenprismError as error:
+            note(f"tokenprism: {error}")
+            failed = True
+        else:
+            # Without its bytes, or a folder of photos would stay in memory.
+            measured = replace(media, data=b"")
+            quotes += [replace(quote(media, name, settings), media=measured) for name in names]
+
+    if as_json:
+        print_records([each.record() for each in quotes], as_json)
+    else:
+        _print_table(quotes, names)
+    for each in quotes:
+        if remark := each.refusal or each.warning:
+            note(f"{each.media.name}, {each.model.name}: {remark}")
+    # A refusal is a failure only for a model that was asked for by name.
+    if failed or (models and any(each.refusal for each in quotes)):
+        raise typer.Exit(2)
+
+
+def _sized(text: str) -> Media:
+    from tokenprism.images.counts import Size
+    from tokenprism.images.media import Media
+
+    sides = re.fullmatch(r"(\d{1,9}) ?[x×*] ?(\d{1,9})", text.strip().lower())
+    if not sides:
+        raise TokenprismError(f"--size takes a width and a height, like 1920x1080, not {text!r}.")
+    return Media(text, Size(*map(int, sides.groups())))
+
+
+def _read(path: Path) -> Media:
+    from tokenprism.images.limits import MAX_VIDEO_BYTES
+    from tokenprism.images.media import read_media
+
+    name = input_name(path)
+    if path.is_file() and path.stat().st_size > MAX_VIDEO_BYTES:
+        raise TokenprismError(f"{name} is over the limit of {MAX_VIDEO_BYTES // 10**6} MB a file.")
+    return read_media(read_bytes(path), name)
+
+
+def _print_table(quotes: list[Quote], models: list[str]) -> None:
+    from tokenprism.images.quotes import total
+
+    counted = [each.record() for each in quotes if each.count]
+    rows = [
+        {key: record[key] for key in _TABLE_COLUMNS}
+        | {"estimate": bool(record["estimate"]) or None}
+        for record in counted
+    ]
+    for model in models:
+        whole = total([each for each in quotes if each.model.name == model])
+        if whole.counted > 1:
+            rows.append(
+                {"tokens": whole.tokens, "usd": whole.dollars, "model": model}
+                | {"file": f"total of {whole.counted}", "estimate": whole.is_estimate or None}
+            )
+    print_records(rows, as_json=False)
+    for name, reason in dict.fromkeys((each["model"], each["estimate"]) for each in counted):
+        if reason:
+            note(f"{name} is an estimate: {reason}")

@@ -1,0 +1,7 @@
+"""The counting methods of voyageai, with no API key: a script changes only its import."""
+
+from tokenprism.voyage.client import Client
+from tokenprism.voyage.errors import InvalidRequestError, VideoProcessingError
+from tokenprism.voyage.video import Video, optimize_video
+
+__all__ = ["Client", "InvalidRequestError", "Video", "VideoProcessingError", "optimize_video"]
