@@ -18,7 +18,10 @@ class Prices:
     input: float | None
     cached_input: float | None
     cache_write: float | None
+    cache_write_hour: float | None
     output: float | None
+    audio_input: float | None
+    audio_output: float | None
     context_window: int | None
 
 
@@ -42,7 +45,10 @@ def find_prices(model: str, input_tokens: int = 0, provider: str | None = None) 
         input=_rate(rates.input_mtok, input_tokens),
         cached_input=_rate(rates.cache_read_mtok, input_tokens),
         cache_write=_rate(rates.cache_write_mtok, input_tokens),
+        cache_write_hour=_rate(rates.cache_write_1h_mtok, input_tokens),
         output=_rate(rates.output_mtok, input_tokens),
+        audio_input=_rate(rates.input_audio_mtok, input_tokens),
+        audio_output=_rate(rates.output_audio_mtok, input_tokens),
         context_window=listed.context_window,
     )
 

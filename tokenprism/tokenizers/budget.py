@@ -9,7 +9,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
 import regex
 
 from tokenprism.errors import TokenprismError
@@ -26,7 +25,7 @@ _BREAKS = [
     regex.compile(f"(?r){pattern}")
     for pattern in (
         r"\n\r?\n",
-        r"[.!?…؟।۔።][\"'”’»)]?(?:\r?\n|(?= ))|[。！？][」』”）]?",  # noqa: RUF001
+        r"[.!?…؟।۔።][\"'”’»)]?(?:\r?\n|(?= ))|[。！？][」』”）]?",
         r"\n",
         r"\S(?=[ \t])",
     )
@@ -49,6 +48,10 @@ class Chunk:
     start: int
     end: int
     tokens: int
+
+    def record(self, number: int) -> dict[str, object]:
+        place = {"start": self.start, "end": self.end}
+        return {"chunk": number, "tokens": self.tokens, **place, "text": self.text}
 
 
 def trim(tokenizer: Tokenizer, text: str, max_tokens: int) -> str:
@@ -111,7 +114,7 @@ class _Cutter:
     def __init__(self, tokenizer: Tokenizer, text: str) -> None:
         self.tokenizer = tokenizer
         self.text = text
-        self.starts = np.maximum.accumulate(tokenizer.tokenize(text).starts, dtype=np.int64)
+        self.starts = tokenizer.tokenize(text).starts
         self.size = len(self.starts)
 
     def take(

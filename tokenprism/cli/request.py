@@ -1,0 +1,100 @@
+"""`tokenprism request`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tokenprism.cli.inputs import read_text
+from tokenprism.cli.options import Json, Max
+from tokenprism.cli.output import note, print_records
+from tokenprism.errors import TokenprismError
+from tokenprism.text import printable
+
+if TYPE_CHECKING:
+    from tokenprism.prompts.parts import RequestCount
+
+
+def request(
+    file: Annotated[Path | None, typer.Argument(help="JSON; standard input if left out.")] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", "-m", help="Count for this model, not the body's.")
+    ] = None,
+    limit: Max = None,
+    parts: Annotated[
+        bool, typer.Option("--parts", help="With --json, one record a part instead of the total.")
+    ] = False,
+    ask_provider: Annotated[
+        bool,
+        typer.Option(
+            "--ask-provider",
+            help="Send the request off this machine, for OpenAI or Anthropic to count it."
+            " Uses OPENAI_API_KEY or ANTHROPIC_API_KEY.",
+        ),
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Count an API request: where its tokens go, whether it fits, and what it costs.
+
+    \b
+      tokenprism request body.json
+      tokenprism request body.json -m claude-sonnet-5-6 --max 4000
+    """
+    from tokenprism.prompts import request_tokens
+    from tokenprism.prompts.json_fields import parse_json
+
+    count = request_tokens(parse_json(read_text(file)), model)
+    record = count.record()
+    if ask_provider:
+        record |= _provider_record(count)
+    if as_json:
+        print_records(count.part_records() if parts else [record], as_json)
+    else:
+        _print_report(count, record)
+    if limit is not None and record["tokens"] > limit:
+        note(f"{record['tokens']:,} tokens, over --max {limit:,}.")
+        raise typer.Exit(1)
+    if limit is not None and record["at_least"]:
+        note(f"Within --max {limit:,} only as far as it could be counted: {record['uncounted']}.")
+
+
+def _provider_record(count: RequestCount) -> dict[str, Any]:
+    from tokenprism.prompts.providers import ask_provider, provider_for
+
+    provider = provider_for(count.request)
+    if not (key := os.environ.get(provider.key_variable)):
+        raise TokenprismError(f"--ask-provider needs {provider.key_variable} to be set.")
+    note(provider.warning)
+    answer = ask_provider(count.request, key)
+    whole = {"at_least": False, "uncounted": "", "local_tokens": count.tokens}
+    return vars(answer) | whole
+
+
+def _print_report(count: RequestCount, record: dict[str, Any]) -> None:
+    from tokenprism.prices import price_source
+    from tokenprism.prompts.cost import money, price
+    from tokenprism.prompts.fit import check_fit
+
+    rows = [{"tokens": part.tokens, "kind": part.kind, "part": part.label} for part in count.parts]
+    print_records(rows, as_json=False)
+    fit = check_fit(count)
+    window = f" of {fit.window:,}" if fit.window else ""
+    lines = [
+        "",
+        f"Total: {count.total} tokens for {count.model} ({count.accuracy}). {count.reason}",
+        *(f"Not counted: {each}." for each in count.uncounted),
+        *count.notes,
+        f"{fit.verdict}: {fit.used:,}{window} tokens, with {fit.reply.tokens:,} for the reply"
+        f" ({fit.parameter}).",
+        *fit.problems,
+        f"Cost with that reply: {money(price(count).per_call)} a call ({price_source()}).",
+    ]
+    if "provider" in record:
+        accuracy = "exact" if record["exact"] else "estimate"
+        lines.append(
+            f"{record['provider']} counts {record['tokens']:,} ({accuracy}). {record['reason']}"
+        )
+    print("\n".join(map(printable, lines)))
