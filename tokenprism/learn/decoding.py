@@ -1,0 +1,90 @@
+"""From pasted token IDs back to text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from tokenprism.errors import TokenprismError
+from tokenprism.learn.limits import MAX_DECODED_IDS
+from tokenprism.learn.wording import listed, show_stray_bytes
+from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.sentencepieces import SentencePieceTokenizer
+
+_MAX_CHARACTERS = 40 * MAX_DECODED_IDS
+_WRAPPER = re.compile(r"\b(?:tensor|array)\(|\bdtype=[\w.]+")
+_ITEM = re.compile(r"""[^\s,;\[\](){}"'\ufeff]+""")
+_OUTSIDERS_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Decoded:
+    ids: tuple[int, ...]
+    text: str  # with "‹ID 123?›" in the place of an ID outside the vocabulary
+    outside: tuple[int, ...]
+    warning: str | None
+
+
+def read_ids(pasted: str) -> list[int]:
+    """The IDs in a list as Python, JSON or a spreadsheet writes it. A comma always separates.
+
+    >>> read_ids("tensor([[15339, 1917]])")
+    [15339, 1917]
+    """
+    items = _ITEM.findall(_WRAPPER.sub(" ", pasted[:_MAX_CHARACTERS]))
+    if len(items) > MAX_DECODED_IDS or len(pasted) > _MAX_CHARACTERS:
+        raise TokenprismError(f"Up to {MAX_DECODED_IDS:,} IDs can be decoded at once.")
+    if not items:
+        raise TokenprismError("There are no IDs yet. Paste some, such as [15339, 1917].")
+    for place, item in enumerate(items, start=1):
+        if not re.fullmatch("-?[0-9]{1,20}", item):
+            raise TokenprismError(
+                f"Item {place}, “{item[:30]}”, is not an ID. "
+                "Give whole numbers with commas, spaces or line ends between them."
+            )
+    return [int(item) for item in items]
+
+
+def decode(tokenizer: Tokenizer, ids: Sequence[int]) -> Decoded:
+    """The text of the IDs. One outside the vocabulary is named, and marked where it stands.
+
+    >>> decode(load("cl100k_base"), [2579, 100261]).text
+    ' red‹ID 100261?›'
+    """
+    outside = [token for token in dict.fromkeys(ids) if not has_token(tokenizer, token)]
+    text = "".join(
+        _text(tokenizer, list(run)) if known else "".join(f"‹ID {token}?›" for token in run)
+        for known, run in groupby(ids, lambda token: has_token(tokenizer, token))
+    )
+    if isinstance(tokenizer, SentencePieceTokenizer):
+        text = text.removeprefix(" ")  # the word marker that it puts before every text
+    return Decoded(tuple(ids), text, tuple(outside), _warning(tokenizer.name, outside))
+
+
+def has_token(tokenizer: Tokenizer, token: int) -> bool:
+    try:
+        tokenizer.token_bytes(token)
+    except KeyError:
+        return False
+    return True
+
+
+def _text(tokenizer: Tokenizer, ids: list[int]) -> str:
+    data = b"".join(map(tokenizer.token_bytes, ids))
+    text = data.decode(errors="surrogateescape")
+    shown = show_stray_bytes(text)
+    if isinstance(tokenizer, HuggingFaceTokenizer) and shown == text:
+        # Only the file's decoder knows where WordPiece's spaces go.
+        return str(tokenizer.backend.decode(ids, skip_special_tokens=False))
+    return shown
+
+
+def _warning(name: str, outside: list[int]) -> str | None:
+    if not outside:
+        return None
+    named = [str(token) for token in outside[:_OUTSIDERS_NAMED]]
+    if more := len(outside) - len(named):
+        named.append(f"{more:,} more")
+    subject = f"ID {named[0]} is" if len(outside) == 1 else f"IDs {listed(named)} are"
+    return f"{subject} not in the vocabulary of {name}."

@@ -1,0 +1,51 @@
+"""Emoji, bytes and other scripts."""
+
+from tokenprism.learn.lessons.lesson import (
+    Bench,
+    Cell,
+    Chips,
+    Finding,
+    Lesson,
+    Table,
+    count_quiz,
+    strips,
+    token_tally,
+)
+from tokenprism.learn.wording import counted, visible
+
+_ASTRONAUT = "👩\u200d🚀"
+
+
+def _study(bench: Bench) -> Finding:
+    shown, text = strips(bench), bench.text
+    size = f"{counted(len(text), 'character')} in {counted(len(text.encode()), 'byte')}"
+    return Finding(f"{size}: {token_tally(shown)}.", shown, [_closer_look(bench)])
+
+
+def _closer_look(bench: Bench) -> Table:
+    """One character of each length in bytes, longest first."""
+    by_length = {len(character.encode()): character for character in reversed(bench.text.strip())}
+    rows: list[list[Cell]] = [
+        [
+            visible(c.encode()),
+            c.encode().hex(" ").upper(),
+            Chips(bench.first, bench.first.encode(c)),
+        ]
+        for _, c in sorted(by_length.items(), reverse=True)
+    ]
+    header = ["Character", "UTF-8 bytes", f"Alone, in {bench.first.name}"]
+    return Table("One character of each size", header, rows)
+
+
+BYTES = Lesson(
+    key="bytes",
+    title="Emoji, bytes and other scripts",
+    idea="A character is stored as one to four bytes. Many tokenizers build on bytes, so they can "
+    "spell anything, but a rare character takes several tokens. The others call it unknown and "
+    "lose it. The less of a script a tokenizer has seen, the worse it serves it.",
+    example="Owl үкі 猫頭鷹 🦉",
+    study=_study,
+    quiz=count_quiz(
+        _study, _ASTRONAUT, "{}, which is a woman, a joiner and a rocket", (1, 2, 4, 7)
+    ),
+)

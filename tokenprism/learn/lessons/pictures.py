@@ -1,0 +1,54 @@
+"""Images."""
+
+from dataclasses import replace
+
+from tokenprism.errors import TokenprismError
+from tokenprism.images import image_tokens
+from tokenprism.learn.lessons.lesson import Bench, Dial, Finding, Lesson, Quiz, Table
+from tokenprism.learn.wording import counted
+
+_MODELS = ("gpt-5.6-terra", "claude-sonnet-5-5", "gemini-3.8-flash", "voyage-multimodal-3.5")
+_PHOTO = {"width": 4032, "height": 3024}
+
+
+def _row(model: str, width: int, height: int) -> list[str]:
+    try:
+        count = image_tokens(width, height, model)
+    except TokenprismError as refusal:
+        return [model, "Refused", str(refusal)]
+    if count.estimate:
+        return [model, f"about {count.tokens:,}", " ".join([*count.steps, count.estimate])]
+    return [model, f"{count.tokens:,}", " ".join(count.steps)]
+
+
+def _study(bench: Bench) -> Finding:
+    width, height = bench.numbers["width"], bench.numbers["height"]
+    rows = [_row(model, width, height) for model in _MODELS]
+    return Finding(
+        f"{width:,} × {height:,} is {counted(width * height, 'pixel')}. Each maker counts them "
+        "in its own way.",
+        tables=[Table("At each model's default detail", ["Model", "Tokens", "Why"], rows)],
+        note="The Images page draws these grids on your own pictures.",
+    )
+
+
+def _quiz(bench: Bench) -> Quiz:
+    (width, height), model = _PHOTO.values(), _MODELS[0]
+    question = f"How many tokens is a phone's photo of {width:,} × {height:,} pixels to {model}?"
+    why = _study(replace(bench, numbers=_PHOTO))
+    return Quiz(question, image_tokens(width, height, model).tokens, (1, 100, 1_000, 10_000), why)
+
+
+IMAGES = Lesson(
+    key="images",
+    title="Images",
+    idea="A picture has no vocabulary. A model shrinks it if it must, cuts it into small squares "
+    "and spends tokens on each, or gives it a fixed allowance. The count follows from its width "
+    "and height, not from what it shows or the size of its file.",
+    dials=(
+        Dial("width", "Width in pixels", 1280, least=1, most=20_000, step=64),
+        Dial("height", "Height in pixels", 720, least=1, most=20_000, step=64),
+    ),
+    study=_study,
+    quiz=_quiz,
+)

@@ -1,0 +1,53 @@
+"""Case and spaces."""
+
+from tokenprism.learn.lessons.lesson import Bench, Cell, Chips, Finding, Lesson, Quiz, Table, tally
+from tokenprism.learn.wording import counted, visible
+from tokenprism.tokenizers.base import Tokenizer
+
+_QUIZ_WORD = "hello"
+
+
+def _forms(text: str) -> list[str]:
+    word = text.strip()
+    cases = (word.lower(), word.capitalize(), word.upper())
+    return list(dict.fromkeys(space + case for case in cases for space in ("", " ")))
+
+
+def _different(tokenizer: Tokenizer, forms: list[str]) -> int:
+    return len({tuple(tokenizer.encode(form)) for form in forms})
+
+
+def _study(bench: Bench) -> Finding:
+    forms = _forms(bench.text)
+    counts = [(tokenizer.name, _different(tokenizer, forms)) for tokenizer in bench.tokenizers]
+    rows: list[list[Cell]] = [
+        [t.name, *(Chips(t, t.encode(form)) for form in forms)] for t in bench.tokenizers
+    ]
+    header = ["Tokenizer", *(visible(form.encode()) for form in forms)]
+    return Finding(
+        f"{counted(len(forms), 'way')} to type it: {tally(counts, 'distinct ID list')}.",
+        tables=[Table("Each spelling's tokens and IDs; a dot is a space", header, rows)],
+    )
+
+
+def _quiz(bench: Bench) -> Quiz:
+    forms = _forms(_QUIZ_WORD)
+    question = (
+        "Type “hello”, “Hello” and “HELLO”, each with and without a space in front. "
+        f"How many different inputs is that to {bench.first.name}?"
+    )
+    why = _study(bench.with_text(_QUIZ_WORD))
+    return Quiz(question, _different(bench.first, forms), (1, 2, 4, 6), why)
+
+
+CASE_AND_SPACES = Lesson(
+    key="case",
+    title="Case and spaces count",
+    idea="You see one word; a tokenizer sees exact characters. In most, a capital letter makes "
+    "another token, and the space before a word is part of it. Some, such as BERT's, "
+    "throw that away first.",
+    example="red",
+    longest_text=40,
+    study=_study,
+    quiz=_quiz,
+)
