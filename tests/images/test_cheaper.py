@@ -6,7 +6,7 @@ from PIL import Image
 from tests.images.files import exif, picture, saved
 from tokenprism.images import Size, image_tokens
 from tokenprism.images.cheaper import staircase
-from tokenprism.images.decoding import resized_file
+from tokenprism.images.decoding import resized_file, resized_name
 from tokenprism.images.media import read_media
 from tokenprism.images.quotes import Settings
 
@@ -39,7 +39,7 @@ def test_a_download_gives_the_promised_count_and_nothing_larger_does(model):
     budget = stairs.tokens - 1
     step = stairs.largest_within(budget)
     assert step == stairs.cheaper()[0]
-    again = read_media(resized_file(media, step.size).data, "copy")
+    again = read_media(resized_file(media, step.size), "copy")
     assert again.size == step.size
     assert image_tokens(*again.size, model).tokens == step.tokens <= budget
     for height in range(step.size.height + 1, 902):
@@ -59,8 +59,8 @@ def test_flat_prices_and_impossible_budgets_offer_nothing():
 
 def test_a_copy_keeps_transparency_and_drops_exif():
     data = saved(Image.new("RGBA", (80, 40), (9, 9, 9, 0)), "WEBP", exif=exif(6))
-    copy = resized_file(read_media(data, "logo.webp"), Size(20, 40))
-    opened = Image.open(io.BytesIO(copy.data))
-    assert (copy.name, copy.mime) == ("logo-20x40.png", "image/png")
+    media = read_media(data, "logo.webp")
+    opened = Image.open(io.BytesIO(resized_file(media, Size(20, 40))))
+    assert (resized_name(media, Size(20, 40)), opened.format) == ("logo-20x40.png", "PNG")
     assert opened.getpixel((5, 5))[3] == 0
     assert not opened.getexif()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tokenprism.images.catalog import find_model
-from tokenprism.images.counting import image_rule
+from tokenprism.images.counting import count_image
 from tokenprism.images.counts import RefusedError, Size
 from tokenprism.images.quotes import Settings
 
@@ -18,6 +18,7 @@ class Step:
     start: int
     size: Size
     tokens: int | None  # None where the model refuses
+    estimate: str | None
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,15 @@ class Staircase:
 @lru_cache(maxsize=16)
 def staircase(size: Size, model: str, settings: Settings) -> Staircase:
     """Try every longer side: rounding makes counts rise and fall, so a search would miss some."""
-    rule = image_rule(find_model(model), settings.detail, settings.max_pixels)
+    row = find_model(model)
     steps: list[Step] = []
     for long in [*range(1, min(max(size), LONGEST_SIDE_TRIED + 1)), max(size)]:
         candidate = size.with_long_side(long)
         try:
-            tokens = rule.count(candidate).tokens
+            count = count_image(candidate, row, settings.detail, settings.max_pixels)
+            tokens, estimate = count.tokens, count.estimate
         except RefusedError:
-            tokens = None
+            tokens, estimate = None, None
         start = steps.pop().start if steps and steps[-1].tokens == tokens else long
-        steps.append(Step(start, candidate, tokens))
+        steps.append(Step(start, candidate, tokens, estimate))
     return Staircase(tuple(steps))

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tokenprism.errors import TokenprismError
 from tokenprism.images.catalog import find_model
-from tokenprism.images.counts import Clip, Count, ImageRule, RefusedError, Size
+from tokenprism.images.counts import Clip, Count, RefusedError, Size
 from tokenprism.images.limits import MAX_SIDE
 from tokenprism.images.model import AUTO, DETAILS, ImageModel
 from tokenprism.images.rules import qwen
@@ -27,8 +27,7 @@ def image_tokens(
     >>> image_tokens(1024, 1024, "gpt-4o").tokens
     765
     """
-    row = find_model(model)
-    return _labelled(image_rule(row, detail, max_pixels).count(_checked(width, height)), row)
+    return count_image(_checked(width, height), find_model(model), detail, max_pixels)
 
 
 def video_tokens(
@@ -49,13 +48,13 @@ def video_tokens(
     return _labelled(_at_detail(row.videos, detail, row).count(clip, fps), row)
 
 
-def image_rule(model: ImageModel, detail: str | None, max_pixels: int | None) -> ImageRule:
+def count_image(size: Size, model: ImageModel, detail: str | None, max_pixels: int | None) -> Count:
     rule = _at_detail(model.images, detail, model)
     if max_pixels is not None and max_pixels < 1:
         raise TokenprismError(f"A budget of pixels must be above 0, not {max_pixels}.")
     if max_pixels and isinstance(rule, qwen.Cells):
-        return replace(rule, max_pixels=max_pixels)
-    return rule
+        rule = replace(rule, max_pixels=max_pixels)
+    return _labelled(rule.count(size), model)
 
 
 def _at_detail(rules: Mapping[str, Rule], detail: str | None, model: ImageModel) -> Rule:
@@ -79,4 +78,4 @@ def _checked(width: int, height: int) -> Size:
 
 
 def _labelled(count: Count, model: ImageModel) -> Count:
-    return replace(count, estimate=model.estimate or count.estimate)
+    return replace(count, estimate=model.estimate) if model.estimate else count

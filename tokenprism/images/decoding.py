@@ -1,7 +1,6 @@
 """The two jobs that need pixels: a small preview, and a resized copy to download."""
 
 import io
-from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
@@ -15,7 +14,6 @@ from tokenprism.images.reading import (
     naming_damage,
     open_image,
     orientation,
-    picture_format,
     turned,
 )
 
@@ -30,13 +28,6 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _PHOTO_FORMATS = ("JPEG", "HEIF", "AVIF")
-
-
-@dataclass(frozen=True)
-class ResizedFile:
-    name: str
-    mime: str
-    data: bytes
 
 
 def preview(media: Media) -> Image.Image:
@@ -54,33 +45,56 @@ def preview(media: Media) -> Image.Image:
     return picture.convert("RGB")
 
 
-def resized_file(media: Media, size: Size) -> ResizedFile:
+def resized_file(media: Media, size: Size) -> bytes:
     """An upright copy of exactly `size`, in a format that every API takes, without EXIF data."""
     picture = _decode(media, size, Image.Resampling.LANCZOS)
-    is_photo = picture_format(media.data) in _PHOTO_FORMATS and picture.mode == "RGB"
-    kind, suffix = ("jpeg", "jpg") if is_photo else ("png", "png")
     file = io.BytesIO()
+    kind = "JPEG" if _is_photo(media) else "PNG"
     picture.save(file, kind, quality=90, icc_profile=picture.info.get("icc_profile"))
-    name = f"{PurePath(media.name).stem}-{size.width}x{size.height}.{suffix}"
-    return ResizedFile(name, f"image/{kind}", file.getvalue())
+    return file.getvalue()
+
+
+def resized_name(media: Media, size: Size) -> str:
+    suffix = "jpg" if _is_photo(media) else "png"
+    return f"{PurePath(media.name).stem}-{size.width}x{size.height}.{suffix}"
+
+
+def resize_obstacle(media: Media, size: Size) -> str | None:
+    """Why a copy of `size` cannot be made, told before anything is decoded."""
+    try:
+        _open_for(media, size)
+    except TokenprismError as error:
+        return str(error)
+    return None
+
+
+def _is_photo(media: Media) -> bool:
+    image = open_image(media.data, media.name)
+    return image.format in _PHOTO_FORMATS and not image.has_transparency_data
+
+
+def _open_for(media: Media, size: Size) -> Image.Image:
+    """The picture, set to decode as few pixels as a copy of `size` needs."""
+    image = open_image(media.data, media.name)
+    # A JPEG decodes at as little as an eighth, though a progressive one needs full memory.
+    if not image.info.get("progressive") or media.size.area <= MAX_DECODED_PIXELS:
+        with naming_damage(media.name):
+            image.draft(None, turned(size, orientation(image)))
+    if max(image.width * image.height, size.area) > MAX_DECODED_PIXELS:
+        raise TokenprismError(
+            f"{media.name} is too large to draw or resize: the limit is "
+            f"{MAX_DECODED_PIXELS // 10**6} million pixels."
+        )
+    return image
 
 
 def _decode(media: Media, size: Size, resampling: Image.Resampling) -> Image.Image:
     """The first frame at `size`: upright, and RGB or RGBA."""
-    image = open_image(media.data, media.name)
+    image = _open_for(media, size)
     turn = orientation(image)
-    stored_size = turned(size, turn)
     with naming_damage(media.name):
-        # A JPEG decodes at as little as an eighth, though a progressive one needs full memory.
-        if not (image.info.get("progressive") and media.size.area > MAX_DECODED_PIXELS):
-            image.draft(None, stored_size)
-        if image.width * image.height > MAX_DECODED_PIXELS:
-            raise TokenprismError(
-                f"{media.name} is counted, but is too large to draw or resize: the limit is "
-                f"{MAX_DECODED_PIXELS // 10**6} million pixels."
-            )
         image.load()
-        picture = _eight_bit_colour(image).resize(stored_size, resampling, reducing_gap=3)
+        picture = _eight_bit_colour(image).resize(turned(size, turn), resampling, reducing_gap=3)
     # A profile for CMYK or grey would be wrong for the RGB copy.
     keeps_profile = image.mode in ("RGB", "RGBA", "P")
     picture.info = {"icc_profile": image.info.get("icc_profile")} if keeps_profile else {}

@@ -28,6 +28,7 @@ class CombinedInput:
     context: int
     text_cut: TextCut | None
     dropped: tuple[str, ...]  # the files that truncation reaches
+    estimate: str | None
 
     @property
     def share_of_context(self) -> float:
@@ -38,15 +39,17 @@ class CombinedInput:
         return max(0, self.total_tokens - self.context)
 
 
-def combine(text: Tokenization, quotes: Sequence[Quote], model: str) -> CombinedInput:
+def combine(text: Tokenization | None, quotes: Sequence[Quote], model: str) -> CombinedInput:
     """The text first, then the files that the model accepts, in their order."""
     context = CATALOG[model].context
     assert context is not None
-    tokens, image_pixels, video_pixels, dropped = len(text), 0, 0, []
+    tokens = text_tokens = len(text) if text else 0
+    image_pixels, video_pixels, dropped, estimate = 0, 0, [], None
     for each in quotes:
         if each.count is None:
             continue
         tokens += each.count.tokens
+        estimate = estimate or each.count.estimate
         if each.media.clip:
             video_pixels += each.count.billed_pixels or 0
         else:
@@ -54,14 +57,15 @@ def combine(text: Tokenization, quotes: Sequence[Quote], model: str) -> Combined
         if tokens > context:
             dropped.append(each.media.name)
     return CombinedInput(
-        text_tokens=len(text),
+        text_tokens=text_tokens,
         image_pixels=image_pixels,
         video_pixels=video_pixels,
         total_tokens=tokens,
-        dollars=len(text) * DOLLARS_PER_TEXT_TOKEN + (total(quotes).dollars or 0),
+        dollars=text_tokens * DOLLARS_PER_TEXT_TOKEN + (total(quotes).dollars or 0),
         context=context,
-        text_cut=_cut(text, context),
+        text_cut=_cut(text, context) if text else None,
         dropped=tuple(dropped),
+        estimate=estimate,
     )
 
 
