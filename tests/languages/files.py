@@ -1,0 +1,53 @@
+"""Small translation files, and what reading them should give."""
+
+import csv
+import io
+import json
+
+import openpyxl
+
+from tokenprism.languages.own.files import read_translations
+
+ROWS = [
+    ["key", "en", "de", "comment"],
+    ["save", "Save your changes", "Änderungen speichern", "A button"],
+    ["hello", "Hello, {name}; welcome", 'Hallo, "{name}"', ""],
+    ["none", "None", "NA", "Not a missing value"],
+]
+EN = [row[1] for row in ROWS[1:]]
+DE = [row[2] for row in ROWS[1:]]
+
+
+def delimited(rows, separator=",", **options):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, **{"lineterminator": "\n", **options}).writerows(rows)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def read(files):
+    """`files` maps names to bytes, text, or values to write as JSON."""
+
+    def data(content):
+        if isinstance(content, dict | list):
+            content = json.dumps(content)
+        return content.encode() if isinstance(content, str) else content
+
+    return read_translations([(name, data(content)) for name, content in files.items()])
+
+
+def columns(files):
+    corpus = read(files)
+    assert not corpus.problems
+    return corpus.columns

@@ -1,0 +1,50 @@
+"""The same content in several languages, row by row."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from tokenprism.errors import TokenprismError
+from tokenprism.languages.names import exact_matches, name_of, script_of, search
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Every column is as long as `keys`, with "" where a language lacks that row."""
+
+    name: str
+    keys: Sequence[str]
+    columns: Mapping[str, Sequence[str]]
+    source: str
+    """The language that the others are compared with, unless the user picks another."""
+    problems: Sequence[str] = ()
+    """Files and rows that could not be read, each with its cause."""
+    notes: Sequence[str] = ()
+
+
+def pick_language(languages: Collection[str], query: str) -> str:
+    """The one language that a name or code stands for."""
+    matches = [query] if query in languages else exact_matches(languages, query)
+    if len(matches) == 1:
+        return matches[0]
+    near = matches or search(languages, query) or list(languages)
+    options = ", ".join(
+        one if one == name_of(one) else f"{one} ({name_of(one)})" for one in near[:8]
+    )
+    problem = "stands for several languages" if matches else "is not a language of this text"
+    raise TokenprismError(f"{query!r} {problem}. Try {options}{', …' if len(near) > 8 else '.'}")
+
+
+def pick_languages(
+    languages: Collection[str], queries: Sequence[str] | None, scripts: Sequence[str] | None
+) -> list[str]:
+    """The languages that the names or codes stand for (all, without any), in these scripts."""
+    named = [
+        language
+        for query in queries or []
+        for language in exact_matches(languages, query) or [pick_language(languages, query)]
+    ]
+    if picked := search(dict.fromkeys(named or languages), scripts=scripts or []):
+        return picked
+    known = sorted({script_of(language) for language in named or languages} - {""})
+    hint = f"Try {', '.join(known)}." if known else "Only FLORES codes name their script."
+    raise TokenprismError(f"No language is written in {' or '.join(scripts or [])}. {hint}")

@@ -1,0 +1,20 @@
+"""How much parallel text is read. Input past a limit is refused before the costly step."""
+
+from tokenprism.errors import TokenprismError
+
+MAX_LANGUAGES = 250
+MAX_CELLS = 1_000_000
+MAX_FILES = 2_000
+MAX_TRANSLATION_BYTES = 50_000_000  # All files together, and one workbook unpacked.
+MAX_ARCHIVE_BYTES = 120_000_000  # Unpacked. FLORES-200 takes 79 MB.
+MAX_JSON_DEPTH = 50
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise TokenprismError(f"It has over {MAX_CELLS:,} strings (rows times languages).")
+
+
+def check_size(size: int, what: str, limit: int = MAX_TRANSLATION_BYTES) -> None:
+    if size > limit:
+        raise TokenprismError(f"{what} over the limit of {limit // 1_000_000} MB.")

@@ -1,0 +1,78 @@
+"""The names and scripts of the FLORES-200 languages, and search among them."""
+
+import csv
+import unicodedata
+from collections.abc import Collection, Iterable
+from functools import cache
+from pathlib import Path
+
+from tokenprism.languages.tags import identify
+
+DATA = Path(__file__).parent / "data"
+ENGLISH = "eng_Latn"
+WIDELY_USED = (
+    "eng_Latn", "zho_Hans", "hin_Deva", "spa_Latn", "arb_Arab", "fra_Latn", "ben_Beng", "por_Latn",
+    "rus_Cyrl", "ind_Latn", "deu_Latn", "jpn_Jpan", "tur_Latn", "tam_Taml", "kor_Hang",
+)  # fmt: skip
+SCRIPTS = {
+    "Arab": "Arabic", "Armn": "Armenian", "Beng": "Bengali", "Cyrl": "Cyrillic",
+    "Deva": "Devanagari", "Ethi": "Ethiopic", "Geor": "Georgian", "Grek": "Greek",
+    "Gujr": "Gujarati", "Guru": "Gurmukhi", "Hang": "Hangul", "Hans": "Han", "Hant": "Han",
+    "Hebr": "Hebrew", "Jpan": "Japanese", "Khmr": "Khmer", "Knda": "Kannada", "Laoo": "Lao",
+    "Latn": "Latin", "Mlym": "Malayalam", "Mymr": "Myanmar", "Olck": "Ol Chiki", "Orya": "Odia",
+    "Sinh": "Sinhala", "Taml": "Tamil", "Telu": "Telugu", "Tfng": "Tifinagh", "Thai": "Thai",
+    "Tibt": "Tibetan",
+}  # fmt: skip
+
+
+@cache
+def flores_names() -> dict[str, str]:
+    with (DATA / "names.csv").open(encoding="utf-8", newline="") as file:
+        return {row["code"]: row["name"] for row in csv.DictReader(file)}
+
+
+def name_of(language: str) -> str:
+    """The English name of a FLORES code. A user's own column name stays as it is."""
+    return flores_names().get(language, language)
+
+
+def script_of(language: str) -> str:
+    """The script of a FLORES code, or "" for any other name."""
+    return SCRIPTS[language[-4:]] if language in flores_names() else ""
+
+
+def exact_matches(languages: Collection[str], query: str) -> list[str]:
+    """The languages that a name or code stands for: "Hindi", "hi" and "hin_Deva" are one."""
+    wanted = _plain(query)
+    named = [one for one in languages if wanted in (_plain(one), _plain(name_of(one)))]
+    if named or not (tag := identify(query)):
+        return named
+    return [one for one in languages if identify(one) == tag]
+
+
+def search(languages: Collection[str], query: str = "", scripts: Iterable[str] = ()) -> list[str]:
+    """The languages in one of the scripts whose name or code holds a term of the query.
+
+    >>> search(flores_names(), "kazakh, hin_")
+    ['hin_Deva', 'kaz_Cyrl']
+    """
+    terms = [_plain(term) for term in query.split(",") if term.strip()]
+    exact = {one for term in terms for one in exact_matches(languages, term)}
+    wanted_scripts = {_plain(SCRIPTS.get(script.title(), script)) for script in scripts}
+
+    def is_named(language: str) -> bool:
+        words = _plain(f"{name_of(language)} {language}")
+        return not terms or language in exact or any(term in words for term in terms)
+
+    return [
+        language
+        for language in languages
+        if is_named(language)
+        and (not wanted_scripts or _plain(script_of(language)) in wanted_scripts)
+    ]
+
+
+def _plain(text: str) -> str:
+    """Without case and accents, so that "maori" finds Māori."""
+    letters = unicodedata.normalize("NFD", text.strip().casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

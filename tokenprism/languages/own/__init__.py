@@ -1,0 +1,1 @@
+"""Reads translations as teams keep them: tables, JSON, PO and text files."""

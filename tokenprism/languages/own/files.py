@@ -1,0 +1,109 @@
+"""Reads a set of translation files. One that cannot be read is named, and the rest count."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+
+from tokenprism.errors import TokenprismError
+from tokenprism.languages.corpus import Corpus
+from tokenprism.languages.limits import MAX_FILES, check_cells, check_size
+from tokenprism.languages.own.delimited import has_header, read_delimited
+from tokenprism.languages.own.json_file import read_json
+from tokenprism.languages.own.lines import line_up, split_lines
+from tokenprism.languages.own.merge import merge, pick_source
+from tokenprism.languages.own.parts import FileName, Reading
+from tokenprism.languages.own.po_file import read_po
+from tokenprism.languages.own.workbook import read_workbook
+from tokenprism.languages.tags import identify
+from tokenprism.text import decode_text
+
+OWN = "Your translations"
+_TEXT_READERS = {
+    "csv": read_delimited, "tsv": read_delimited, "tab": read_delimited,
+    "json": read_json, "arb": read_json, "po": read_po, "pot": read_po,
+}  # fmt: skip
+_WORKBOOKS = ("xlsx", "xlsm")
+_PLAIN = ("txt", "text", "md", "dev", "devtest")
+
+
+def is_translation_file(name: str) -> bool:
+    """Whether a file found in a folder is worth reading."""
+    extension = _extension(name)
+    is_language = len(extension) != 3 and identify(extension) is not None
+    return extension in (*_TEXT_READERS, *_WORKBOOKS, "txt") or (is_language and extension != "ts")
+
+
+def read_translations(files: Sequence[tuple[str, bytes]], problems: Sequence[str] = ()) -> Corpus:
+    """A corpus from (name, content) pairs. `problems` are those met in fetching the files.
+
+    >>> corpus = read_translations([("app.csv", b"key;en;de\\nsave;Save;Speichern")])
+    >>> corpus.source, corpus.columns
+    ('en', {'en': ['Save'], 'de': ['Speichern']})
+    """
+    if len(files) > MAX_FILES:
+        raise TokenprismError(f"There are over {MAX_FILES:,} files.")
+    check_size(sum(len(data) for _, data in files), "Together the files are")
+    whole = Reading(problems=list(problems))
+    plain: list[tuple[FileName, list[str]]] = []
+    for name, data in files:
+        file = FileName.parse(name)
+        with _reporting(name, whole):
+            content = _read(file, data)
+            if isinstance(content, Reading):
+                whole.parts += content.parts
+                whole.problems += [f"{name}: {problem}" for problem in content.problems]
+                whole.notes += [f"{name}: {note}" for note in content.notes]
+            else:
+                plain.append((file, content))
+        rows = [len(part.strings) for part in whole.parts] + [len(lines) for _, lines in plain]
+        check_cells(sum(rows) // 2)  # Every PO file repeats the source.
+    _add_plain_files(plain, whole)
+    whole.parts = [part for part in whole.parts if any(map(str.strip, part.strings.values()))]
+    if not whole.parts:
+        raise TokenprismError(" ".join(whole.problems) or "The files hold no text to count.")
+    return merge(OWN, whole)
+
+
+def _read(file: FileName, data: bytes) -> Reading | list[str]:
+    extension = _extension(file.path)
+    if not data:
+        raise TokenprismError("It is empty.")
+    if extension in _WORKBOOKS:
+        return read_workbook(data, file)
+    if not (is_translation_file(file.path) or extension in (*_PLAIN, "")):
+        raise TokenprismError(
+            f".{extension} files are not read. Save it as CSV, TSV, xlsx, JSON, PO or plain text."
+        )
+    text = decode_text(data, "It").text
+    if not text.strip():
+        raise TokenprismError("It is empty.")
+    if extension in _TEXT_READERS:
+        return _TEXT_READERS[extension](text, file)
+    return read_delimited(text, file) if has_header(text) else split_lines(text)
+
+
+def _add_plain_files(plain: list[tuple[FileName, list[str]]], whole: Reading) -> None:
+    """Text files have no keys, so each is lined up with the source file of its group."""
+    groups: dict[str, list[tuple[FileName, list[str]]]] = defaultdict(list)
+    is_one_set = len({file.language or file.stem for file, _ in plain}) == len(plain)
+    for file, lines in plain:
+        groups["" if is_one_set else file.group].append((file, lines))
+    for group in groups.values():
+        by_language = {file.language or file.stem: (file, lines) for file, lines in group}
+        source, reference = by_language[pick_source(dict.fromkeys(by_language, 1))]
+        for file, lines in group:
+            with _reporting(file.path, whole):
+                whole.parts.append(file.part(line_up(lines, reference, source.path)))
+
+
+@contextmanager
+def _reporting(name: str, reading: Reading) -> Iterator[None]:
+    try:
+        yield
+    except TokenprismError as error:
+        reading.problems.append(f"{name}: {error}")
+
+
+def _extension(name: str) -> str:
+    return PurePosixPath(name).suffix[1:].lower()
