@@ -19,6 +19,7 @@ def test_ids_in_all_204_languages(tokenizer, flores):
     expected = [reference(tokenizer.name)(text) for text in sample]
     assert [tokenizer.tokenize(text).ids for text in sample] == expected
     assert tokenizer.encode_many(sample) == expected
+    assert tokenizer.count_many(sample) == list(map(len, expected))
 
 
 def test_long_text_is_cut_into_blocks_without_changing_ids(tokenizer, flores):

@@ -58,6 +58,9 @@ class Tokenizer(ABC):
     def encode_many(self, texts: Sequence[str]) -> list[list[int]]:
         return [self.encode(text) for text in texts]
 
+    def count_many(self, texts: Sequence[str]) -> list[int]:
+        return [len(ids) for ids in self.encode_many(texts)]
+
     def count(self, text: str, special: bool = False, added: bool = False) -> int:
         """How many tokens the text has. Long texts are counted on every core.
 

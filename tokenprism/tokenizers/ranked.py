@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import tiktoken
 
 from tokenprism.errors import TokenprismError
+from tokenprism.text import settle
 from tokenprism.tokenizers import cuts
 from tokenprism.tokenizers.base import Tokenizer
 
@@ -46,12 +48,24 @@ class TiktokenTokenizer(Tokenizer):
             raise self._run_too_long() from None
 
     def count_block(self, text: str, special: bool, continued: bool) -> int:
-        return len(self._id_buffer(text, special))
+        return len(self._id_buffer(text, self._allowed(special)))
+
+    def count_many(self, texts: Sequence[str]) -> list[int]:
+        import numpy as np
+
+        # One call for all of them: tiktoken starts afresh after a control token.
+        marker = min(self._markers)
+        if not texts or any(marker in text for text in texts):
+            return super().count_many(texts)
+        ids = self._id_buffer(marker.join(map(settle, texts)), frozenset([marker]))
+        between = np.flatnonzero(ids == self._encoding.encode_single_token(marker))
+        counts: list[int] = (np.diff(between, prepend=-1, append=len(ids)) - 1).tolist()
+        return counts
 
     def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization:
         from tokenprism.tokenizers.tokenization import Tokenization, places_from_lengths
 
-        ids = self._id_buffer(text, special)
+        ids = self._id_buffer(text, self._allowed(special))
         lengths = self._lengths[ids]
         if special and self._lengths_are_ambiguous:
             self._measure_markers(text, ids, lengths)
@@ -75,9 +89,8 @@ class TiktokenTokenizer(Tokenizer):
     def _allowed(self, special: bool) -> frozenset[str]:
         return self._markers if special else frozenset()
 
-    def _id_buffer(self, text: str, special: bool) -> Integers:
+    def _id_buffer(self, text: str, allowed: frozenset[str]) -> Integers:
         # A buffer, unlike a list, is filled without holding the GIL.
-        allowed = self._allowed(special)
         try:
             ids = self._encoding.encode_to_numpy(
                 text, allowed_special=allowed, disallowed_special=()

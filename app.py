@@ -1,0 +1,24 @@
+"""The navigation and the live route."""
+
+import streamlit as st
+
+from components import frame, server
+
+PAGES = {
+    "compare": ":material/view_column:",
+    "languages": ":material/translate:",
+    "images": ":material/image:",
+    "prompt": ":material/tune:",
+    "learn": ":material/school:",
+}
+
+
+def main() -> None:
+    frame.configure()
+    pages = [
+        st.Page(f"pages/{name}.py", title=name.title(), icon=icon) for name, icon in PAGES.items()
+    ]
+    frame.run(st.navigation(pages, position="top"))
+
+
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan, on_script_error=frame.explain)

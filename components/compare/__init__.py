@@ -1,0 +1,1 @@
+"""The Compare page: the live view, its route and the word grid."""

@@ -1,0 +1,106 @@
+"""One column of one session. Slow work goes to a thread, so that it holds up nobody."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+from components import pool
+from tokenprism.errors import TokenprismError
+from tokenprism.live.column import Column
+from tokenprism.live.document import Unchanged
+
+_INLINE_MS = 3
+_workers = ThreadPoolExecutor(32, "column")
+
+
+class Switches(NamedTuple):
+    special: bool = False
+    added: bool = False
+    spaces: bool = False
+    ids: bool = False
+    differences: bool = False
+
+
+class Lane:
+    def __init__(self, name: str, handle: str | None, wake: Callable[[], None]) -> None:
+        self.name, self.handle = name, handle
+        self.slot = pool.Slot()
+        self.current: Column | None = None
+        """The column, if it is right for the text and the window as they are now."""
+        self.error: str | None = None
+        self._wake = wake
+        self._column: Column | None = None
+        self._unchanged: Unchanged | None = None
+        self._since_job: Unchanged | None = None
+        self._edits = 0
+        self._job: asyncio.Future[Column] | None = None
+        self._failure: tuple[object, str] | None = None
+        self._watched: object = None
+
+    @property
+    def loading(self) -> bool:
+        return not self.slot.future.done()
+
+    @property
+    def counted(self) -> Column | None:
+        """The column, if its count is right, whatever window it has tokens for."""
+        return self._column if self._unchanged is None and not self.error else None
+
+    @property
+    def weight(self) -> int:
+        return self._column.weight if self._column else 0
+
+    def note_edit(self, unchanged: Unchanged) -> None:
+        self._unchanged = self._unchanged.then(unchanged) if self._unchanged else unchanged
+        self._since_job = self._since_job.then(unchanged) if self._since_job else unchanged
+        self._edits += 1
+
+    def advance(
+        self, text: str, switches: Switches, start: int, stop: int
+    ) -> asyncio.Future[Column] | None:
+        """Update now if that is quick. Otherwise return the job that was started, if any."""
+        self.current = None
+        column = self._prepare(switches)
+        attempt = (self._edits, switches.special)
+        if self._failure and self._failure[0] == attempt:
+            self.error = self._failure[1]
+        if column is None or self.error or self._job:
+            return None
+        update = partial(column.updated, text, self._unchanged, start, stop)
+        work = column.work(text, self._unchanged, start, stop)
+        # A pipeline with no proven cut is unfamiliar, and could take any time at all.
+        familiar = column.tokenizer.cut_rule(column.special) is not None
+        self._since_job = None
+        if work <= familiar * _INLINE_MS * column.tokenizer.characters_per_ms:
+            self._finish(column, attempt, update)
+            self.error = self._failure[1] if self._failure and self._failure[0] == attempt else None
+            self.current = self.counted
+            return None
+        job = self._job = asyncio.get_running_loop().run_in_executor(_workers, update)
+        job.add_done_callback(lambda _: (self._finish(column, attempt, job.result), self._wake()))
+        return job
+
+    def _prepare(self, switches: Switches) -> Column | None:
+        if self.slot.tokenizer is None:
+            self.slot = pool.find(self.name, self.handle)
+            if self.loading and self._watched is not self.slot.future:
+                self._watched, loop = self.slot.future, asyncio.get_running_loop()
+                self.slot.future.add_done_callback(lambda _: loop.call_soon_threadsafe(self._wake))
+        self.error = self.slot.error
+        tokenizer, resolved = self.slot.tokenizer, self.slot.resolved
+        if tokenizer and (self._column is None or self._column.special != switches.special):
+            self._column = Column(tokenizer, switches.special, resolved and resolved.entry.context)
+            self._unchanged = Unchanged(0, 0)
+        return self._column
+
+    def _finish(self, base: Column, attempt: object, result: Callable[[], Column]) -> None:
+        self._job = None
+        try:
+            updated = result()
+        except TokenprismError as error:
+            self._failure = (attempt, str(error))
+            return
+        if self._column is base:
+            self._column, self._unchanged = updated, self._since_job

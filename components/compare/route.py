@@ -1,0 +1,42 @@
+"""The live view's WebSocket. docs/architecture.md lists its messages."""
+
+import asyncio
+import json
+from urllib.parse import urlsplit
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from tokenprism.limits import MAX_PAGE_CHARACTERS
+
+# The longest text, if JSON had to escape every character of it.
+MAX_MESSAGE_CHARACTERS = 6 * MAX_PAGE_CHARACTERS + 10_000
+_POLICY_VIOLATION, _TOO_BIG = 1008, 1009
+
+
+async def live(socket: WebSocket) -> None:
+    if not _from_own_page(socket):
+        await socket.close(_POLICY_VIOLATION)
+        return
+    from components.compare.session import Session
+
+    await socket.accept()
+    session = Session(socket.send_text, socket.send_bytes)
+    painter = asyncio.create_task(session.paint_forever())
+    try:
+        while len(message := await socket.receive_text()) <= MAX_MESSAGE_CHARACTERS:
+            await session.receive(json.loads(message))
+        await socket.close(_TOO_BIG, "The message is over the limit.")
+    except WebSocketDisconnect:
+        pass
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
+        # Not logged, as the message holds the user's text. The page reconnects and starts over.
+        await socket.close(_POLICY_VIOLATION, "The message is malformed.")
+    finally:
+        painter.cancel()
+        session.close()
+
+
+def _from_own_page(socket: WebSocket) -> bool:
+    host, origin = socket.headers.get("host", ""), socket.headers.get("origin")
+    # Browsers always name their origin; a script that names none has no visitor to impersonate.
+    return origin is None or urlsplit(origin).netloc == host

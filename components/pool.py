@@ -1,0 +1,129 @@
+"""Tokenizers for the web app: loaded in the background, and never from a server path."""
+
+import os
+import secrets
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+
+import streamlit as st
+from cachetools import LRUCache
+
+from components.server import is_loopback
+from tokenprism.errors import TokenprismError
+from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers.catalog import CATALOG, DEFAULTS, Entry
+from tokenprism.tokenizers.loading import load_entry
+from tokenprism.tokenizers.names import Resolved, resolve
+
+# Counted in the files' bytes; a loaded tokenizer takes about ten times as much.
+_UPLOAD_BUDGET = 100_000_000
+_SMALLEST_UPLOAD = 200_000
+
+
+@dataclass
+class Slot:
+    """A tokenizer on its way, or the reason why it cannot be had."""
+
+    future: Future[Tokenizer] = field(default_factory=Future)
+    resolved: Resolved | None = None
+    received: int = 0
+    total: int | None = None
+
+    @property
+    def tokenizer(self) -> Tokenizer | None:
+        return self.future.result() if self.future.done() and not self.error else None
+
+    @property
+    def error(self) -> str | None:
+        error = self.future.exception() if self.future.done() else None
+        return str(error) if error else None
+
+    @property
+    def status(self) -> str:
+        if not self.received:
+            return "Loading the vocabulary…"
+        total = f" of {self.total / 1e6:.1f}" if self.total else ""
+        return f"Downloading: {self.received / 1e6:.1f}{total} MB"
+
+
+_lock = threading.Lock()
+_catalog: dict[Entry, Slot] = {}
+_other_repos: LRUCache[Entry, Slot] = LRUCache(12)
+_uploads: LRUCache[str, tuple[Tokenizer, int]] = LRUCache(_UPLOAD_BUDGET, lambda kept: kept[1])
+
+
+def find(name: str, handle: str | None = None, *, retry: bool = False) -> Slot:
+    """The slot for a name, or for an upload's handle. Starts loading if need be."""
+    try:
+        return _find_upload(name, handle) if handle else _find_named(name, retry)
+    except TokenprismError as error:
+        failed = Slot()
+        failed.future.set_exception(error)
+        return failed
+
+
+def add_upload(label: str, data: bytes) -> str:
+    """Read a tokenizer.json, and return the unguessable handle that it goes by."""
+    from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
+
+    tokenizer = HuggingFaceTokenizer.from_json(label, data)
+    handle = secrets.token_urlsafe(18)
+    with _lock:
+        _uploads[handle] = (tokenizer, max(len(data), _SMALLEST_UPLOAD))
+    return handle
+
+
+def preload() -> None:
+    """Load the default columns while the browser is still fetching the page."""
+    for name in DEFAULTS:
+        find(name)
+
+
+def other_repos_allowed() -> bool:
+    setting = os.environ.get("TOKENPRISM_ALLOW_HUB")
+    return setting == "1" if setting else is_loopback(st.get_option("server.address"))
+
+
+def _find_upload(name: str, handle: str) -> Slot:
+    with _lock:
+        kept = _uploads.get(handle)
+    if kept is None:
+        raise TokenprismError(f"The server no longer holds {name}. Upload or train it again.")
+    slot = Slot()
+    slot.future.set_result(kept[0])
+    return slot
+
+
+def _find_named(name: str, retry: bool) -> Slot:
+    if name.lower().endswith(".json"):
+        raise TokenprismError(f"{name} is a file: use Upload on the Compare page.")
+    resolved = resolve(name)
+    entry = resolved.entry
+    listed = CATALOG.get(entry.name) == entry
+    if not listed and not other_repos_allowed():
+        raise TokenprismError(
+            f"This server offers only its listed tokenizers, not {name}."
+            " You can upload the repo's tokenizer.json instead."
+        )
+    slots = _catalog if listed else _other_repos
+    with _lock:
+        slot = slots.get(entry)
+        if slot is None or (retry and slot.error):
+            slot = slots[entry] = Slot()
+            threading.Thread(target=_fill, args=(slot, entry), daemon=True).start()
+    return Slot(slot.future, resolved, slot.received, slot.total)
+
+
+def _fill(slot: Slot, entry: Entry) -> None:
+    def report(received: int, total: int | None) -> None:
+        slot.received, slot.total = received, total
+
+    try:
+        tokenizer = load_entry(entry, report)
+        tokenizer.tokenize("Builds its tables now, not at the first key.")
+        slot.future.set_result(tokenizer)
+    except TokenprismError as error:
+        slot.future.set_exception(error)
+    except Exception as error:  # a column must never wait for ever
+        slot.future.set_exception(TokenprismError(f"{entry.name} failed to load: {error}"))

@@ -1,0 +1,74 @@
+// The browser's half of tab_memory.py.
+
+import { read, store, write } from "./store.js";
+
+let component;
+let session;
+let awaitingRestore = false;
+let fromPython = {};
+let pushedRevision;
+let handedOver;
+
+export default function render(mounted) {
+  component = mounted;
+  const { data } = component;
+  if (data.session !== session) {
+    session = data.session;
+    fromPython = {};
+    pushedRevision = handedOver = undefined;
+    awaitingRestore = Object.keys(read("values", {})).length > 0;
+  }
+  if (data.restored) awaitingRestore = false;
+  if (!awaitingRestore) remember(data.values);
+  if (data.push && data.push.id !== read("pushed")) {
+    write("pushed", data.push.id);
+    store.replace(data.push.text);
+    pushedRevision = store.revision();
+  }
+  report();
+}
+
+// Only what Python changed is written, since typing may have got ahead of it.
+function remember(values) {
+  const changed = Object.entries(values).filter(
+    ([key, value]) => JSON.stringify(value) !== JSON.stringify(fromPython[key]),
+  );
+  fromPython = values;
+  if (changed.length) write("values", { ...read("values", {}), ...Object.fromEntries(changed) });
+}
+
+function report(evenIfEditing = false) {
+  const message = {};
+  if (awaitingRestore) message.values = read("values", {});
+  if (location.hash.startsWith("#share=")) {
+    message.link = location.hash;
+    history.replaceState(history.state, "", location.pathname + location.search);
+  }
+  const revision = store.revision();
+  const known = [component.data.revision, pushedRevision, handedOver].includes(revision);
+  if (store.text !== null && !known && (evenIfEditing || !store.editing)) {
+    handedOver = revision;
+    Object.assign(message, { text: store.text.toWellFormed(), revision, pushed: read("pushed") });
+  }
+  if (Object.keys(message).length) component.setTriggerValue("message", message);
+}
+
+store.addEventListener("paused", () => component && report(true));
+addEventListener("hashchange", () => component && report());
+
+// Streamlit's text fields report only when they lose focus, which a reload does not wait for.
+let unreported = null;
+document.addEventListener("input", ({ target }) => {
+  const key = target.closest?.('[class*="st-key-"]')?.className.match(/st-key-(\w+)/)[1];
+  const isText = target.matches?.("textarea, [data-testid=stTextInput] input:not([type=password])");
+  if (isText && (key === "text" || typeof fromPython[key] === "string")) {
+    unreported = { key, target };
+  }
+});
+document.addEventListener("focusout", () => (unreported = null));
+addEventListener("beforeunload", () => {
+  if (!unreported) return;
+  const { key, target } = unreported;
+  if (key === "text") store.type(target.value);
+  else write("values", { ...read("values", {}), [key]: target.value });
+});

@@ -1,0 +1,92 @@
+// Pointing at a token, by mouse, touch or keyboard.
+
+export class Pointer {
+  request = 0;
+  target = null;
+  lit = [];
+
+  constructor(root, columns, send) {
+    Object.assign(this, { root, columns, send, card: root.querySelector(".details") });
+    const { grid, scroller } = columns;
+    const point = (event) => this.pointAt(event.target.closest(".row > span"));
+    grid.addEventListener("pointermove", (event) => event.pointerType === "touch" || point(event));
+    grid.addEventListener("click", point);
+    grid.addEventListener("pointerleave", (e) => e.pointerType === "touch" || this.pointAt(null));
+    grid.addEventListener("focusout", () => this.pointAt(null));
+    grid.addEventListener("keydown", (event) => this.step(event));
+    scroller.addEventListener("scroll", () => this.place(), { passive: true });
+  }
+
+  pointAt(span) {
+    if (span === this.target) return;
+    this.target = span;
+    if (span) this.refresh();
+    else this.clear();
+  }
+
+  // Asks again after each frame, as the rows' numbers may have changed.
+  refresh() {
+    if (!this.target?.isConnected) return (this.target = null);
+    const row = this.target.parentElement;
+    const name = row.parentElement.dataset.tokenizer;
+    this.send({
+      type: "inspect",
+      request: ++this.request,
+      name,
+      row: this.columns.byName.get(name).rows.indexOf(row),
+      span: [...row.children].indexOf(this.target),
+    });
+  }
+
+  show({ request, html, lit }) {
+    if (request !== this.request || !this.target) return;
+    this.clear();
+    this.lit = Object.entries(lit).flatMap(([name, places]) =>
+      places.map(([row, span]) => this.columns.byName.get(name)?.rows[row]?.children[span]),
+    );
+    this.lit = [this.target, ...this.lit.filter(Boolean)];
+    for (const span of this.lit) span.classList.add("lit");
+    this.card.innerHTML = html;
+    this.card.hidden = !html;
+    this.place();
+  }
+
+  clear() {
+    for (const span of this.lit) span.classList.remove("lit");
+    this.lit = [];
+    this.card.hidden = true;
+  }
+
+  place() {
+    if (this.card.hidden || !this.target) return;
+    const [span, root] = [this.target, this.root].map((e) => e.getBoundingClientRect());
+    const { offsetWidth, offsetHeight } = this.card;
+    const fitsBelow = span.bottom + offsetHeight + 8 < Math.min(innerHeight, root.bottom);
+    const top = fitsBelow ? span.bottom + 6 : span.top - offsetHeight - 6;
+    const left = Math.max(0, Math.min(span.left - root.left, root.width - offsetWidth));
+    Object.assign(this.card.style, { top: `${top - root.top}px`, left: `${left}px` });
+  }
+
+  step(event) {
+    if (!event.target.matches("section")) return;
+    if (event.key === "Escape") return this.pointAt(null);
+    const spans = [...event.target.querySelectorAll(".row > span")];
+    const at = spans.indexOf(this.target);
+    const row = this.target?.parentElement;
+    const moves = {
+      ArrowRight: spans[at + 1],
+      ArrowLeft: spans[at - 1],
+      ArrowDown: row?.nextElementSibling.firstElementChild,
+      ArrowUp: row?.previousElementSibling.firstElementChild,
+    };
+    if (!(event.key in moves)) return;
+    event.preventDefault();
+    const top = this.columns.viewTop();
+    const next = at < 0 ? spans.find((s) => s.getBoundingClientRect().top >= top) : moves[event.key];
+    if (!next) return;
+    next.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const hidden = this.columns.viewTop() + 8 - next.getBoundingClientRect().top;
+    if (hidden > 0) this.columns.scroller.scrollTop -= hidden;
+    this.pointAt(next);
+  }
+}

@@ -1,0 +1,81 @@
+"""Keeps declared values in the browser tab, and takes in share links.
+
+The browser owns the shared text. It hands it over when the editor loses focus, which comes
+before any click elsewhere, so typing never costs a script run.
+"""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from components import links, server, state
+from tokenprism.errors import TokenprismError
+from tokenprism.examples import OPENING
+
+_KEY = "_tab"
+_mount = server.component("tab_memory", "memory.js")
+
+
+@dataclass
+class _Tab:
+    """What is known of the tab."""
+
+    restored: bool = False
+    text: str = OPENING
+    revision: str = ""
+    push: dict[str, str] | None = None
+    """A text that Python set, sent until the tab answers with a later one."""
+    link_error: str | None = None
+
+
+def sync() -> None:
+    """Call once a run, before the page."""
+    kept, tab = state.memory(), _tab()
+    text = kept.incoming.get(state.TEXT, kept.values.get(state.TEXT, OPENING))
+    if kept.text_replaced or text != tab.text:
+        tab.text, tab.push = text, {"id": secrets.token_hex(8), "text": text}
+        kept.text_replaced = False
+    values = {key: value for key, value in kept.values.items() if key != state.TEXT}
+    data = {
+        "session": kept.session,
+        "restored": tab.restored,
+        "values": values | {k: v for k, v in kept.incoming.items() if k != state.TEXT},
+        "revision": tab.revision,
+        "push": tab.push,
+    }
+    _mount(key=_KEY, data=data, on_message_change=_receive)
+
+
+def take_link_error() -> str | None:
+    error, _tab().link_error = _tab().link_error, None
+    return error
+
+
+def _tab() -> _Tab:
+    tab: _Tab = st.session_state.setdefault("_tab_status", _Tab())
+    return tab
+
+
+def _receive() -> None:
+    message: dict[str, Any] = st.session_state[_KEY].get("message") or {}
+    kept, tab = state.memory(), _tab()
+    if isinstance(message.get("values"), dict) and not tab.restored:
+        tab.restored = True
+        kept.incoming |= message["values"]
+        if "t" in st.query_params:
+            kept.incoming.pop("tokenizers", None)  # the address has the last word
+    # A text typed before our last replacement arrived is out of date.
+    up_to_date = tab.push is None or message.get("pushed") == tab.push["id"]
+    if isinstance(message.get("text"), str) and up_to_date and not kept.text_replaced:
+        tab.text = kept.incoming[state.TEXT] = message["text"]
+        tab.revision, tab.push = str(message.get("revision")), None
+    if isinstance(message.get("link"), str):
+        try:
+            values = links.unpack(message["link"])
+        except TokenprismError as error:
+            tab.link_error = str(error)
+            return
+        kept.incoming |= values
+        kept.text_replaced = state.TEXT in values
