@@ -65,9 +65,7 @@ def main() -> None:
     switching = best_of_three(lambda: show(kept, ("llama4", "qwen3-vl")))
 
     print(f"Pillow decodes {PHOTOS} photos of {len(files['0.jpg']) / 1e6:.1f} MB: {decoding:.2f} s")
-    print(
-        f"Counting for {len(DEFAULT_MODELS)} models: {decoding / counting:,.0f}x as fast (target 20x)"
-    )
+    print(f"Counting: {decoding / counting:,.0f}x as fast (target 20x)")
     print(f"Counts and previews: {showing / decoding:.2f}x the time (target at most 3x)")
     print(f"Changing the models: {switching / decoding:.2f}x the time")
 

@@ -1,4 +1,5 @@
 import pytest
+from genai_prices import Usage, calc_price
 
 import tokenprism
 from tokenprism.images import Clip, Size
@@ -18,6 +19,12 @@ def test_prices_are_the_published_ones():
     assert quoted(1024, 1024, "gpt-4o").price.dollars == pytest.approx(765 * 2.5 / 1e6)
     prices = [quoted(side, side, VOYAGE).price.dollars for side in (200, 1000, 2000)]
     assert prices == pytest.approx([0.00003, 0.0006, 0.0012])
+
+
+def test_sound_is_priced_at_its_own_rate():
+    model, clip = "gemini-3-flash-preview", Clip(Size(64, 48), 30, 10, has_audio=True)
+    expected = calc_price(Usage(input_tokens=950, input_audio_tokens=250), model).total_price
+    assert quoted(64, 48, model, clip=clip).price.dollars == pytest.approx(float(expected))
 
 
 def test_default_and_hosted_models_have_a_price():

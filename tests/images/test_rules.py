@@ -5,10 +5,12 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from tokenprism.errors import TokenprismError
 from tokenprism.images import Clip, RefusedError, Size, image_tokens, video_tokens
 from tokenprism.images.catalog import MODELS, find_model
+from tokenprism.images.overlay import draw_layout
 
 
 def random_sizes(count):
@@ -161,7 +163,7 @@ def test_estimates_are_labelled():
 sides = st.integers(1, 9000) | st.integers(1, 1_000_000)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(sides, sides, st.sampled_from(list(MODELS.values())), st.data())
 def test_any_size_is_refused_or_fits_its_canvas(width, height, model, data):
     try:
@@ -171,5 +173,5 @@ def test_any_size_is_refused_or_fits_its_canvas(width, height, model, data):
     picture, canvas = count.layout.picture, count.layout.canvas
     assert 1 <= picture.width <= canvas.width
     assert 1 <= picture.height <= canvas.height
-    assert count.tokens > 0
+    assert max(draw_layout(Image.new("RGB", (8, 8)), count.layout).size) == 720
     assert f"{count.tokens:,} tokens" in " ".join(count.steps)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from tokenprism.images.catalog import find_model
 from tokenprism.images.counting import count_image
@@ -9,6 +10,7 @@ from tokenprism.images.counts import RefusedError, Size
 from tokenprism.images.quotes import Settings
 
 LONGEST_SIDE_TRIED = 16_384
+_FEW_FALLS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,12 @@ class Staircase:
     def tokens(self) -> int | None:
         """The count at the picture's own size."""
         return self.steps[-1].tokens
+
+    @property
+    def zigzags(self) -> bool:
+        """Whether the count often falls as the size grows, through the rounding of a side."""
+        counts = [step.tokens for step in self.steps if step.tokens]
+        return sum(after < before for before, after in pairwise(counts)) > _FEW_FALLS
 
     def cheaper(self) -> list[Step]:
         """The largest size at each lower count, dearest first. No larger size costs as little."""

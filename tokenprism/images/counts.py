@@ -85,6 +85,7 @@ class Count:
     estimate: str | None = None  # why the figure may be off; None where it is exact
     billed_pixels: int | None = None  # for models that charge by the pixel
     frames: int | None = None  # for video: the frames that the model takes
+    audio_tokens: int = 0  # the part of `tokens` that is sound
 
 
 class ImageRule(Protocol):

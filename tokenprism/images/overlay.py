@@ -43,7 +43,7 @@ def _draw_grid(draw: ImageDraw.ImageDraw, shown: Size, spacing: float) -> None:
     strength = 235 if coarse else min(170, round(30 + spacing * 8))
     pens = [((0, 0, 0, strength // 2), 1), ((255, 255, 255, strength), 0)]
     for colour, shift in pens:
-        width = (3 + 2 * shift) if coarse else 1
+        width = (4 + 3 * shift) if coarse else 1
         offset = 0 if coarse else shift
         for line in range(1, round(max(shown) / spacing + 0.49)):
             at = round(line * spacing) + offset

@@ -9,7 +9,7 @@ from tokenprism.images.counts import Count, RefusedError
 from tokenprism.images.media import Media
 from tokenprism.images.model import ImageModel
 from tokenprism.images.rules import voyage
-from tokenprism.prices import find_prices
+from tokenprism.prices import dollars, find_prices
 from tokenprism.tokenizers.catalog import CATALOG
 
 
@@ -106,8 +106,16 @@ def price_of(count: Count, model: ImageModel) -> Price | None:
     prices = find_prices(name, count.tokens, provider)
     if prices is None or prices.input is None:
         return None
-    basis = f"${prices.input:g} a million tokens at {prices.provider}"
-    return Price(count.tokens * prices.input / 1e6, basis)
+    amount = count.tokens * prices.input
+    basis = f"{_listed(prices.input)} a million tokens at {prices.provider}"
+    if count.audio_tokens and prices.audio_input:
+        amount += count.audio_tokens * (prices.audio_input - prices.input)
+        basis += f", and {_listed(prices.audio_input)} for sound"
+    return Price(amount / 1e6, basis)
+
+
+def _listed(rate: float) -> str:
+    return dollars(rate) if round(rate, 2) == rate else f"${rate:g}"
 
 
 def _warning(media: Media, model: ImageModel, count: Count) -> str | None:

@@ -52,10 +52,11 @@ class Frames:
             f"Take frames at {rate:.4g} a second: {frames:,}.",
             f"{frames:,} × {self.per_frame} = {tokens:,} tokens, at any frame size.",
         ]
-        if clip.has_audio:
-            sound = math.ceil(clip.seconds * self.audio_per_second)
-            tokens += sound
+        sound = math.ceil(clip.seconds * self.audio_per_second) if clip.has_audio else 0
+        if sound:
             steps.append(
-                f"Sound adds {self.audio_per_second} a second, or {sound:,}: {tokens:,} tokens."
+                f"Sound adds {self.audio_per_second} a second: "
+                f"{tokens:,} + {sound:,} = {tokens + sound:,} tokens."
             )
-        return Count(tokens, Layout(clip.size), tuple(steps), frames=frames)
+        layout = Layout(clip.size)
+        return Count(tokens + sound, layout, tuple(steps), frames=frames, audio_tokens=sound)

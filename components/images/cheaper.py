@@ -1,0 +1,127 @@
+"""The "Make it cheaper" tab."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from components.charts import SERIES_COLOURS, show_chart
+from components.literal import markdown
+from components.state import choice
+from tokenprism.images.cheaper import Staircase, Step, staircase
+from tokenprism.images.decoding import resize_obstacle, resized_file, resized_name
+from tokenprism.images.media import Media
+from tokenprism.images.quotes import Quote, Settings
+
+_MAX_BUDGET = 1_000_000
+
+
+def show_cheaper(quotes: dict[str, Quote], settings: Settings, failure: str | None) -> None:
+    """`quotes` are one file's, by model. `failure` is why it has no preview."""
+    controls, chart = st.columns([1, 2], gap="large")
+    with controls:
+        key = choice("images_cheaper_model", next(iter(quotes)), among=quotes)
+        quote = quotes[st.selectbox("Model to save on", list(quotes), key=key)]
+        if quote.media.clip:
+            st.info("A video gets cheaper with fewer frames: set **Video frames** above.")
+            return
+        stairs = staircase(quote.media.size, quote.model.name, settings)
+        if quote.refusal:
+            st.warning(markdown(quote.refusal))
+        step = _pick_step(stairs)
+        if step:
+            _show_offer(stairs, step, quote, failure)
+    with chart:
+        alt = f"Tokens with {quote.model.name} against the picture's longer side"
+        show_chart(_chart(stairs, step), alt=alt)
+        if stairs.zigzags:
+            st.caption("Where the line is a solid band, one pixel more or less changes the grid.")
+
+
+def _pick_step(stairs: Staircase) -> Step | None:
+    steps = stairs.cheaper()
+    if not steps:
+        if stairs.tokens:
+            st.info("No smaller size costs less with this model. A lower **Detail** may.")
+        return None
+    key = choice("images_budget", 1000, between=(1, _MAX_BUDGET))
+    budget = st.number_input("Token budget", 1, _MAX_BUDGET, step=100, key=key)
+    within = stairs.largest_within(budget)
+    if within is None:
+        st.caption(f"No size fits that budget. The cheapest is {steps[-1].tokens:,} tokens.")
+    elif within not in steps:
+        st.caption("The picture already fits that budget.")
+    index = steps.index(within) if within in steps else 0 if within else len(steps) - 1
+    return st.selectbox(
+        "Largest size on each cheaper step",
+        steps,
+        index,
+        format_func=lambda step: f"{step.size} · {step.tokens:,} tokens",
+    )
+
+
+def _show_offer(stairs: Staircase, step: Step, quote: Quote, failure: str | None) -> None:
+    saving = stairs.saving(step)
+    estimate = step.estimate
+    st.metric(
+        f"At {step.size}",
+        f"{'≈ ' if estimate else ''}{step.tokens:,} tokens",
+        None if saving is None else f"-{saving:.1%} from {stairs.tokens:,}",
+        delta_color="inverse",
+    )
+    if estimate:
+        st.caption(f"Estimate. {markdown(estimate)}")
+    _offer_download(quote.media, step, failure)
+
+
+def _offer_download(media: Media, step: Step, failure: str | None) -> None:
+    if not media.data:
+        return
+    if obstacle := failure or resize_obstacle(media, step.size):
+        st.warning(markdown(obstacle))
+        return
+    st.download_button(
+        "Download at this size",
+        lambda: resized_file(media, step.size),
+        resized_name(media, step.size),
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+    )
+
+
+def _chart(stairs: Staircase, chosen: Step | None) -> go.Figure:
+    corners = [(side, step) for step in stairs.steps for side in (step.start, max(step.size))]
+    figure = go.Figure(
+        go.Scatter(
+            x=[side for side, _ in corners],
+            y=[step.tokens for _, step in corners],
+            line={"shape": "hv", "color": SERIES_COLOURS[0]},
+            mode="lines",
+            hovertemplate="%{x:,} px: %{y:,} tokens<extra></extra>",
+        )
+    )
+    marks = [("This picture", stairs.steps[-1], "circle"), ("Resized", chosen, "diamond")]
+    for (label, step, symbol), colour in zip(marks, SERIES_COLOURS[1:], strict=False):
+        if step and step.tokens:
+            figure.add_scatter(
+                x=[max(step.size)],
+                y=[step.tokens],
+                mode="markers+text",
+                text=[label],
+                textposition="top left",
+                marker={"size": 13, "symbol": symbol, "color": colour},
+                cliponaxis=False,
+                hovertemplate=f"{step.size}: %{{y:,}} tokens<extra></extra>",
+            )
+        elif step:
+            figure.add_vline(max(step.size), line_dash="dot", line_color=colour)
+            figure.add_annotation(
+                x=max(step.size),
+                y=0,
+                text=f"{label}: refused",
+                showarrow=False,
+                xanchor="right",
+                yanchor="bottom",
+            )
+    figure.update_xaxes(title="Longer side in pixels", rangemode="tozero", tickformat=",")
+    figure.update_yaxes(title="Tokens", rangemode="tozero", tickformat=",")
+    return figure.update_layout(showlegend=False, height=420, margin={"t": 30})

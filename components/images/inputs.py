@@ -1,0 +1,150 @@
+"""What to count, and with which models."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from components.images.previews import Previews
+from components.literal import markdown, show_error
+from components.state import choice, left_out
+from components.uploads import Upload, kept_uploads
+from tokenprism.errors import TokenprismError
+from tokenprism.images.catalog import DEFAULT_MODELS, MODELS
+from tokenprism.images.counts import Size
+from tokenprism.images.limits import MAX_SIDE, MAX_VIDEO_BYTES
+from tokenprism.images.media import Media, read_media
+from tokenprism.images.model import AUTO, DETAILS
+from tokenprism.images.quotes import Settings
+from tokenprism.limits import MAX_COLUMNS, MAX_FILE_BYTES
+
+_HERE = Path(__file__).parent
+_SOURCES = ["Files", "Just a size"]
+_EXAMPLE = "example"
+_INVITATION = (
+    f" Add your own above: pictures of up to {MAX_FILE_BYTES // 10**6} MB, or videos of up to"
+    f" {MAX_VIDEO_BYTES // 10**6} MB."
+)
+_UPLOADER = "images_uploader"
+
+_paste_button = st.components.v2.component(
+    "paste_picture",
+    html='<button type="button">Paste a picture</button><div role="status"></div>',
+    css=(_HERE / "paste.css").read_text(encoding="utf-8"),
+    js=(_HERE / "paste.js").read_text(encoding="utf-8"),
+)
+
+
+def pick_files() -> dict[str, Media]:
+    """The readable uploads, a typed size or the example, each under a key of its own."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        source = st.segmented_control(
+            "What to count",
+            _SOURCES,
+            key=choice("images_source", _SOURCES[0], among=_SOURCES),
+            required=True,
+            label_visibility="collapsed",
+        )
+        if source != _SOURCES[0]:
+            size = Size(_side("Width", 1920), _side("Height", 1080))
+            return {str(size): Media(str(size), size)}
+        _paste_button(data={"container": _UPLOADER}, width=150)
+        with st.container(key=_UPLOADER):
+            uploads = kept_uploads(
+                "Pictures or videos",
+                "images_files",
+                max_upload_size=MAX_VIDEO_BYTES // 10**6,
+                label_visibility="collapsed",
+            )
+    files = _read(uploads)
+    if not uploads:
+        return {_EXAMPLE: _example()}
+    left_out("uploaded pictures and videos")
+    return files
+
+
+def pick_models(files: dict[str, Media]) -> tuple[list[str], Settings]:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        models = st.multiselect(
+            "Models",
+            list(MODELS),
+            key=choice("images_models", list(DEFAULT_MODELS), among=list(MODELS)),
+            max_selections=MAX_COLUMNS,
+            wrap=True,
+        )
+        detail = st.selectbox(
+            "Detail",
+            DETAILS,
+            key=choice("images_detail", AUTO, among=DETAILS),
+            help="OpenAI's detail and Gemini's media resolution. Other models ignore it.",
+            width=130,
+        )
+        fps = _sampling() if any(media.clip for media in files.values()) else None
+        max_pixels = _qwen_budget() if any(name.startswith("Qwen") for name in models) else None
+    return models, Settings(detail, fps, max_pixels)
+
+
+def pick_shown(files: dict[str, Media]) -> str:
+    """The file to look at closely: at first, the newest."""
+    if len(files) > 1:
+        # Numbered, for phones give many files the same name.
+        keys = {
+            f"{number}. {media.name} · {media.describe()}": key
+            for number, (key, media) in enumerate(files.items(), 1)
+        }
+        return keys[st.selectbox("File shown", list(keys), len(keys) - 1)]
+    [(key, media)] = files.items()
+    if media.data:
+        hint = _INVITATION if key == _EXAMPLE else ""
+        st.caption(f"{markdown(media.name)}, {media.describe()}.{hint}")
+    return key
+
+
+def own_previews() -> Previews:
+    previews: Previews = st.session_state.setdefault("_images_previews", Previews())
+    return previews
+
+
+def _side(label: str, default: int) -> int:
+    key = choice(f"images_{label.lower()}", default, between=(1, MAX_SIDE))
+    return st.number_input(f"{label} in pixels", 1, MAX_SIDE, key=key, width=170)
+
+
+def _sampling() -> float | None:
+    rates = {"Maker's default": None, "Every frame": 1000.0}
+    rates |= {f"{rate} a second": float(rate) for rate in (10, 5, 2, 1)}
+    rates |= {f"1 in {seconds} seconds": 1 / seconds for seconds in (2, 5, 10, 30, 60)}
+    key = choice("images_sampling", "Maker's default", among=list(rates))
+    return rates[st.selectbox("Video frames", list(rates), key=key, width=170)]
+
+
+def _qwen_budget() -> int | None:
+    key = choice("images_max_pixels", 0, between=(0, 100_000_000))
+    hint = "The processor's max_pixels. 0 is the model's own."
+    budget = st.number_input(
+        "Qwen pixel limit", 0, 100_000_000, step=50_176, key=key, help=hint, width=170
+    )
+    return budget or None
+
+
+def _read(uploads: list[Upload]) -> dict[str, Media]:
+    """Each upload is read once. A broken one is named, and the others go on."""
+    known = st.session_state.get("_images_read", {})
+    read = {upload.id: known.get(upload.id) or _read_one(upload) for upload in uploads}
+    st.session_state["_images_read"] = read
+    for result in read.values():
+        if isinstance(result, TokenprismError):
+            show_error(result)
+    return {key: result for key, result in read.items() if isinstance(result, Media)}
+
+
+def _read_one(upload: Upload) -> Media | TokenprismError:
+    try:
+        return read_media(upload.data, upload.name)
+    except TokenprismError as error:
+        return error
+
+
+@cache
+def _example() -> Media:
+    return read_media((_HERE / "example.jpg").read_bytes(), "example.jpg")
