@@ -5,7 +5,7 @@ from tests.learn.conftest import texts
 from tokenprism import TokenprismError
 from tokenprism.errors import UnavailableError
 from tokenprism.learn.lessons import LESSONS
-from tokenprism.learn.lessons.lesson import Bench, Finding, Quiz, Verdict
+from tokenprism.learn.lessons.lesson import Bench, Finding, Quiz, Typed, Verdict
 
 TYPED = [key for key, lesson in LESSONS.items() if lesson.example]
 
@@ -78,7 +78,10 @@ def test_an_unknown_token_is_not_a_word_in_the_vocabulary(study):
 
 
 def test_bytes_of_an_emoji(study):
-    assert study("bytes", ["cl100k_base"], "a🦉").tables[0].rows[0][:2] == ["🦉", "F0 9F A6 89"]
+    assert study("bytes", ["cl100k_base"], "a🦉").tables[0].rows[0][:2] == [
+        Typed("🦉"),
+        "F0 9F A6 89",
+    ]
 
 
 def test_digits_a_token(study):

@@ -109,7 +109,7 @@ def test_decoding_gives_the_text_back(load, name, text):
 
 def test_ids_outside_the_vocabulary_are_named_and_the_rest_decoded(load):
     decoded = decode(load("cl100k_base"), [87, 100261, 54125, 243, -1, 54125])
-    assert decoded.text == "x‹ID 100261?› ⊕‹ID -1?› ‹E2 8A›"
+    assert decoded.text == "x‹ID 100261?› ⊕‹ID -1?› ‹E2›‹8A›"
     assert decoded.warning == "IDs 100261 and -1 are not in the vocabulary of cl100k_base."
 
 

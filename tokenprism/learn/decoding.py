@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tokenprism.errors import TokenprismError
 from tokenprism.learn.limits import MAX_DECODED_IDS
-from tokenprism.learn.wording import listed, show_stray_bytes
+from tokenprism.learn.wording import listed, readable
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.sentencepieces import SentencePieceTokenizer
@@ -72,12 +72,11 @@ def has_token(tokenizer: Tokenizer, token: int) -> bool:
 
 def _text(tokenizer: Tokenizer, ids: list[int]) -> str:
     data = b"".join(map(tokenizer.token_bytes, ids))
-    text = data.decode(errors="surrogateescape")
-    shown = show_stray_bytes(text)
-    if isinstance(tokenizer, HuggingFaceTokenizer) and shown == text:
+    text = readable(data)
+    if isinstance(tokenizer, HuggingFaceTokenizer) and text.encode() == data:
         # Only the file's decoder knows where WordPiece's spaces go.
         return str(tokenizer.backend.decode(ids, skip_special_tokens=False))
-    return shown
+    return text
 
 
 def _warning(name: str, outside: list[int]) -> str | None:

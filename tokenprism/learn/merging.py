@@ -28,6 +28,7 @@ class Node:
 
     token: int
     step: int = 0
+    rank: int | None = None
     children: tuple["Node", ...] = ()
 
 
@@ -77,5 +78,5 @@ def _trees(start: Sequence[Step], moves: Sequence[Move]) -> tuple[Node, ...]:
     words = [[Node(token) for token in word.tokens] for word in start]
     for step, move in enumerate(moves, start=1):
         nodes, merged = words[move.word], slice(move.start, move.stop)
-        nodes[merged] = [Node(move.token, step, tuple(nodes[merged]))]
+        nodes[merged] = [Node(move.token, step, move.rank, tuple(nodes[merged]))]
     return tuple(node for nodes in words for node in nodes)

@@ -45,7 +45,8 @@ class Training:
         Each use of a merge saves one token, so it is enough to encode once, with all the merges,
         and to count their uses by undoing them from last to first.
         """
-        encoding = self._tokenizer(self.largest_size).encode(text)
+        text = checked_text(text, MAX_LONG_CHARACTERS, "The curve")
+        (encoding,) = self._tokenizer(self.largest_size).encode_batch([text])  # frees the GIL
         uses = Counter(encoding.tokens)
         for left, right in reversed(self.merges):
             uses[left] += uses[left + right]

@@ -1,18 +1,15 @@
 """Counts, lists and tokens as they are written for a student."""
 
-import re
 from collections.abc import Iterable
 
 import regex
 
 from tokenprism.tokenizers.base import Tokenizer
 
-_SIGNS = {" ": "·", "\n": "↵", "\t": "→", "\r": "␍"}
-_UNSEEN = regex.compile(r"[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}]")
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 )
-_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+_STRAY_BYTES = {0xDC00 + byte: f"‹{byte:02X}›" for byte in range(0x80, 0x100)}
 
 
 def counted(number: int, noun: str) -> str:
@@ -32,29 +29,20 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(rest)} and {last}" if rest else last
 
 
-def visible(data: bytes) -> str:
-    r"""Bytes as text, with signs for what cannot be seen and hex for parts of a character.
+def readable(data: bytes) -> str:
+    r"""Bytes as text, with hex for those that are only part of a character.
 
-    >>> visible(b" owl\n\xf0\x9f")
-    '·owl↵‹F0 9F›'
+    >>> readable(b" owl\xf0\x9f")
+    ' owl‹F0›‹9F›'
     """
-    text = data.decode(errors="surrogateescape")
-    text = _UNSEEN.sub(lambda found: _SIGNS.get(found[0], f"‹U+{ord(found[0]):04X}›"), text)
-    return show_stray_bytes(text)
-
-
-def show_stray_bytes(text: str) -> str:
-    """Write in hex the bytes that decoding with "surrogateescape" could not read."""
-    return _STRAY_BYTES.sub(
-        lambda run: f"‹{run[0].encode(errors='surrogateescape').hex(' ').upper()}›", text
-    )
+    return data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
 
 
 def token_label(tokenizer: Tokenizer, token: int) -> str:
     """A token as text. Marks that set it apart from a like token, such as "##", are kept."""
     data, spelling = tokenizer.token_bytes(token), tokenizer.spelling(token)
     marked = spelling.startswith("##") or spelling.endswith("</w>")
-    return visible(spelling.encode() if marked and data in spelling.encode() else data)
+    return readable(spelling.encode() if marked and data in spelling.encode() else data)
 
 
 def word_count(text: str) -> int | None:

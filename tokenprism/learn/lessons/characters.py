@@ -7,11 +7,12 @@ from tokenprism.learn.lessons.lesson import (
     Finding,
     Lesson,
     Table,
+    Typed,
     count_quiz,
     strips,
     token_tally,
 )
-from tokenprism.learn.wording import counted, visible
+from tokenprism.learn.wording import counted
 
 _ASTRONAUT = "👩\u200d🚀"
 
@@ -27,7 +28,7 @@ def _closer_look(bench: Bench) -> Table:
     by_length = {len(character.encode()): character for character in reversed(bench.text.strip())}
     rows: list[list[Cell]] = [
         [
-            visible(c.encode()),
+            Typed(c),
             c.encode().hex(" ").upper(),
             Chips(bench.first, bench.first.encode(c)),
         ]
@@ -39,6 +40,7 @@ def _closer_look(bench: Bench) -> Table:
 
 BYTES = Lesson(
     key="bytes",
+    name="Emoji and scripts",
     title="Emoji, bytes and other scripts",
     idea="A character is stored as one to four bytes. Many tokenizers build on bytes, so they can "
     "spell anything, but a rare character takes several tokens. The others call it unknown and "

@@ -22,6 +22,7 @@ def _study(bench: Bench) -> Finding:
 
 CODE = Lesson(
     key="code",
+    name="Code",
     title="Code and indentation",
     idea="Code is full of runs of spaces. A vocabulary trained on code has tokens for whole runs; "
     "one trained on prose, such as r50k_base, pays for the spaces one by one. Some drop "

@@ -60,6 +60,7 @@ def _quiz(bench: Bench) -> Quiz:
 
 FRAMING = Lesson(
     key="special",
+    name="Special tokens",
     title="Special tokens and chat framing",
     idea="Some tokens are signals, not text: “start”, “stop”, “the user speaks”. Each tokenizer "
     "has its own, and another's marker is just text to it. A chat wraps every message in such "

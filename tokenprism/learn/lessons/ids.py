@@ -47,6 +47,7 @@ def _quiz(bench: Bench) -> Quiz:
 
 IDS = Lesson(
     key="ids",
+    name="IDs",
     title="An ID is only a place in a list",
     idea="The model gets each token as a number: its place in the vocabulary. That ID means "
     "nothing outside its own encoding. Look it up in another one and you get whatever happens "

@@ -44,17 +44,23 @@ class Chips(NamedTuple):
     ids: Sequence[int]
 
 
+class Typed(NamedTuple):
+    """A text drawn with its spaces and unseen characters shown."""
+
+    text: str
+
+
 class Verdict(NamedTuple):
     text: str
     holds: bool
 
 
-Cell = str | Chips | Verdict
+Cell = str | Typed | Chips | Verdict
 
 
 class Table(NamedTuple):
     caption: str
-    header: Sequence[str]
+    header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
 
 
@@ -105,6 +111,7 @@ class Dial(NamedTuple):
 @dataclass(frozen=True)
 class Lesson:
     key: str
+    name: str  # short, for the list of lessons
     title: str
     idea: str
     study: Callable[[Bench], Finding]
@@ -112,6 +119,7 @@ class Lesson:
     example: str = ""  # empty for a lesson that has dials in place of a text
     dials: tuple[Dial, ...] = ()
     longest_text: int = MAX_DRAWN_CHARACTERS
+    wide: bool = False  # its tables need the whole page, so the question goes under them
 
     def finding(self, bench: Bench) -> Finding:
         if self.example:

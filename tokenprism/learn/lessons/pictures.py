@@ -41,6 +41,7 @@ def _quiz(bench: Bench) -> Quiz:
 
 IMAGES = Lesson(
     key="images",
+    name="Images",
     title="Images",
     idea="A picture has no vocabulary. A model shrinks it if it must, cuts it into small squares "
     "and spends tokens on each, or gives it a fixed allowance. The count follows from its width "
@@ -49,6 +50,7 @@ IMAGES = Lesson(
         Dial("width", "Width in pixels", 1280, least=1, most=20_000, step=64),
         Dial("height", "Height in pixels", 720, least=1, most=20_000, step=64),
     ),
+    wide=True,
     study=_study,
     quiz=_quiz,
 )

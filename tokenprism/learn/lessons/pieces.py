@@ -59,6 +59,7 @@ def _digits(text: str) -> int:
 
 TOKENS = Lesson(
     key="tokens",
+    name="Tokens",
     title="Tokens are not words",
     idea="A model never sees letters or words. A tokenizer first cuts the text into pieces from a "
     "fixed list, its vocabulary. A piece, or token, can be a word, part of a word or a mark. "
@@ -70,6 +71,7 @@ TOKENS = Lesson(
 
 RARE_WORDS = Lesson(
     key="rare",
+    name="Rare words",
     title="Rare words come in pieces",
     idea="A vocabulary has room only for what was frequent in the text that it was trained on. "
     "Anything else is spelled from smaller pieces, which follow frequency, not grammar. "
@@ -81,6 +83,7 @@ RARE_WORDS = Lesson(
 
 NUMBERS = Lesson(
     key="numbers",
+    name="Numbers",
     title="Numbers",
     idea="To a tokenizer a number is just text. Some take digits one at a time, some in threes "
     "from the left, and some in whatever chunks were frequent. When the cuts ignore place value, "

@@ -1,16 +1,21 @@
 """Case and spaces."""
 
-from tokenprism.learn.lessons.lesson import Bench, Cell, Chips, Finding, Lesson, Quiz, Table, tally
-from tokenprism.learn.wording import counted, visible
+from tokenprism.forms import word_forms
+from tokenprism.learn.lessons.lesson import (
+    Bench,
+    Cell,
+    Chips,
+    Finding,
+    Lesson,
+    Quiz,
+    Table,
+    Typed,
+    tally,
+)
+from tokenprism.learn.wording import counted
 from tokenprism.tokenizers.base import Tokenizer
 
 _QUIZ_WORD = "hello"
-
-
-def _forms(text: str) -> list[str]:
-    word = text.strip()
-    cases = (word.lower(), word.capitalize(), word.upper())
-    return list(dict.fromkeys(space + case for case in cases for space in ("", " ")))
 
 
 def _different(tokenizer: Tokenizer, forms: list[str]) -> int:
@@ -18,12 +23,14 @@ def _different(tokenizer: Tokenizer, forms: list[str]) -> int:
 
 
 def _study(bench: Bench) -> Finding:
-    forms = _forms(bench.text)
+    forms = word_forms(bench.text)
+    if not forms:
+        return Finding("That is only whitespace. Type a word.")
     counts = [(tokenizer.name, _different(tokenizer, forms)) for tokenizer in bench.tokenizers]
     rows: list[list[Cell]] = [
         [t.name, *(Chips(t, t.encode(form)) for form in forms)] for t in bench.tokenizers
     ]
-    header = ["Tokenizer", *(visible(form.encode()) for form in forms)]
+    header: list[Cell] = ["Tokenizer", *map(Typed, forms)]
     return Finding(
         f"{counted(len(forms), 'way')} to type it: {tally(counts, 'distinct ID list')}.",
         tables=[Table("Each spelling's tokens and IDs; a dot is a space", header, rows)],
@@ -31,7 +38,7 @@ def _study(bench: Bench) -> Finding:
 
 
 def _quiz(bench: Bench) -> Quiz:
-    forms = _forms(_QUIZ_WORD)
+    forms = word_forms(_QUIZ_WORD)
     question = (
         "Type “hello”, “Hello” and “HELLO”, each with and without a space in front. "
         f"How many different inputs is that to {bench.first.name}?"
@@ -42,6 +49,7 @@ def _quiz(bench: Bench) -> Quiz:
 
 CASE_AND_SPACES = Lesson(
     key="case",
+    name="Case and spaces",
     title="Case and spaces count",
     idea="You see one word; a tokenizer sees exact characters. In most, a capital letter makes "
     "another token, and the space before a word is part of it. Some, such as BERT's, "

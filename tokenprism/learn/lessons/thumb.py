@@ -149,12 +149,14 @@ def _quiz(bench: Bench) -> Quiz:
 
 RULES_OF_THUMB = Lesson(
     key="thumb",
+    name="Rules of thumb",
     title="Rules of thumb",
     idea="Makers offer quick ways to guess a count. They are averages over ordinary English, so "
     "they can be far off for code, figures and other languages. Paste your own text, and see.",
     example="Our library opens at nine on weekdays. You may borrow up to twelve books for three "
     "weeks, and renew them twice online, unless another reader's waiting for them.",
     longest_text=MAX_LONG_CHARACTERS,
+    wide=True,
     study=_study,
     quiz=_quiz,
 )

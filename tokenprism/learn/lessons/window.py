@@ -68,6 +68,7 @@ def _dial(key: str, label: str, default: int) -> Dial:
 
 WINDOW = Lesson(
     key="window",
+    name="Context window",
     title="The context window",
     idea="Everything in one call shares a single window: what you send, the hidden reasoning and "
     "the answer. Cached input, a start that the provider has seen lately, is cheaper but takes "

@@ -1,0 +1,1 @@
+"""The tabs of the Learn page, and what they draw."""

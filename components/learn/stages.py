@@ -1,0 +1,30 @@
+"""The Stages lab."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from components.learn.drawing import chips, labelled, line, paragraph, piece, show
+from components.learn.inputs import pick_one, short_text
+from tokenprism.learn.stages import Stage, stages
+from tokenprism.tokenizers.base import Tokenizer
+
+_EXAMPLE = "Café Ünicorn isn't open  till 2027 🦄"
+
+
+def show_stages(tokenizers: Mapping[str, Tokenizer]) -> None:
+    with st.container(horizontal=True):
+        text = short_text("Text", "learn_stages_text", _EXAMPLE)
+        tokenizer = pick_one(tokenizers)
+    rows = [
+        (f"{number}. {stage.name}", stage.effect, _output(tokenizer, stage))
+        for number, stage in enumerate(stages(tokenizer, text), start=1)
+    ]
+    show(
+        f'<div class="stages">{labelled(rows)}</div>',
+        paragraph("Other kinds do more at each stage: add bert, t5 or mistral-v3 above.", "aside"),
+    )
+
+
+def _output(tokenizer: Tokenizer, stage: Stage) -> str:
+    return chips(tokenizer, stage.ids) if stage.ids else line(map(piece, filter(None, stage.texts)))
