@@ -33,7 +33,7 @@ def show_cheaper(quotes: dict[str, Quote], settings: Settings, failure: str | No
         alt = f"Tokens with {quote.model.name} against the picture's longer side"
         show_chart(_chart(stairs, step), alt=alt)
         if stairs.zigzags:
-            st.caption("Where the line is a solid band, one pixel more or less changes the grid.")
+            st.caption("Where the line is a band, one pixel more or less changes the grid.")
 
 
 def _pick_step(stairs: Staircase) -> Step | None:
@@ -96,6 +96,7 @@ def _chart(stairs: Staircase, chosen: Step | None) -> go.Figure:
             y=[step.tokens for _, step in corners],
             line={"shape": "hv", "color": SERIES_COLOURS[0]},
             mode="lines",
+            opacity=0.4 if stairs.zigzags else 1,  # a label must be readable on the band
             hovertemplate="%{x:,} px: %{y:,} tokens<extra></extra>",
         )
     )

@@ -64,6 +64,8 @@ def pick_files() -> dict[str, Media]:
 
 
 def pick_models(files: dict[str, Media]) -> tuple[list[str], Settings]:
+    # On a phone the models get a row of their own.
+    st.html("<style>.st-key-images_models { min-width: min(22rem, 100%); }</style>")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         models = st.multiselect(
             "Models",

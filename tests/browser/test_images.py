@@ -74,7 +74,9 @@ def test_many_files_with_a_broken_one(page):
     expect(card(page, "gpt-4o")).to_contain_text("600 × 1200, padded to 1024 × 1536")
     expect(page.get_by_alt_text(f"{marked_up} as gpt-4o gets it")).to_be_visible()
 
-    rows = csv.DictReader(io.StringIO(download(page, "Download counts and prices")[1].decode("utf-8-sig")))
+    rows = csv.DictReader(
+        io.StringIO(download(page, "Download counts and prices")[1].decode("utf-8-sig"))
+    )
     tokens = {row["file"]: row["tokens"] for row in rows if row["model"] == "gpt-4o"}
     assert tokens == {"small.heic": "255", f"'{marked_up}": "1105"}
 

@@ -64,3 +64,10 @@ def test_a_copy_keeps_transparency_and_drops_exif():
     assert (resized_name(media, Size(20, 40)), opened.format) == ("logo-20x40.png", "PNG")
     assert opened.getpixel((5, 5))[3] == 0
     assert not opened.getexif()
+
+
+def test_a_phone_jpeg_with_a_second_picture_inside_is_one_photo():
+    depth_map = Image.new("RGB", (20, 10))
+    media = read_media(picture(80, 40, "MPO", save_all=True, append_images=[depth_map]), "a.jpg")
+    assert media.describe() == "80 × 40"
+    assert Image.open(io.BytesIO(resized_file(media, Size(40, 20)))).format == "JPEG"

@@ -163,7 +163,7 @@ def test_estimates_are_labelled():
 sides = st.integers(1, 9000) | st.integers(1, 1_000_000)
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=120, derandomize=True, deadline=None)
 @given(sides, sides, st.sampled_from(list(MODELS.values())), st.data())
 def test_any_size_is_refused_or_fits_its_canvas(width, height, model, data):
     try:

@@ -27,7 +27,7 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_PHOTO_FORMATS = ("JPEG", "HEIF", "AVIF")
+_PHOTO_FORMATS = ("JPEG", "MPO", "HEIF", "AVIF")
 
 
 def preview(media: Media) -> Image.Image:

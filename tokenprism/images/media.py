@@ -11,7 +11,7 @@ from tokenprism.images.reading import FORMAT_NAMES, open_image, picture_format, 
 
 _MP4_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
 _MATROSKA = b"\x1a\x45\xdf\xa3"
-_END_MARKS = {"JPEG": b"\xff\xd9", "PNG": b"IEND"}
+_END_MARKS = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND"}
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ def _is_cut_short(image: ImageFile.ImageFile, data: bytes) -> bool:
 
 
 def _has_more_frames(image: ImageFile.ImageFile) -> bool:
+    if image.format == "MPO":  # a phone's JPEG, with a depth map or preview behind it
+        return False
     try:
         return bool(getattr(image, "is_animated", False))
     except Exception:  # damage after the first frame, which is the only one that counts

@@ -2,13 +2,16 @@
 
 import math
 
-from PIL import Image, ImageDraw
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageStat
 
 from tokenprism.images.counts import Layout, Size
 from tokenprism.images.decoding import PREVIEW_SIDE
 
 PADDING = (60, 64, 72)
 HATCHING = (128, 134, 146)
+_COARSE_SPACING = 40
 _CLOSEST_LINES = 4  # pixels; lines any closer would hide the picture
 
 
@@ -16,7 +19,7 @@ def draw_layout(preview: Image.Image, layout: Layout) -> Image.Image:
     """The model's canvas, scaled for the screen. Padding is hatched."""
     shown = layout.canvas.with_long_side(PREVIEW_SIDE)
     canvas = Image.new("RGB", shown, PADDING)
-    draw = ImageDraw.Draw(canvas, "RGBA")
+    draw = ImageDraw.Draw(canvas)
     for x in range(0, shown.width + shown.height, 14):
         draw.line([(x, 0), (0, x)], HATCHING, width=2)
 
@@ -28,7 +31,7 @@ def draw_layout(preview: Image.Image, layout: Layout) -> Image.Image:
 
     if layout.cell:
         stride = cells_per_square(layout)
-        _draw_grid(draw, shown, layout.cell * stride * scale)
+        _draw_grid(canvas, layout.cell * stride * scale)
     return canvas
 
 
@@ -37,17 +40,26 @@ def cells_per_square(layout: Layout) -> int:
     return math.ceil(_CLOSEST_LINES * max(layout.grid) / PREVIEW_SIDE)
 
 
-def _draw_grid(draw: ImageDraw.ImageDraw, shown: Size, spacing: float) -> None:
-    # Light lines with a dark edge show on any picture.
-    coarse = spacing > 40
-    strength = 235 if coarse else min(170, round(30 + spacing * 8))
-    pens = [((0, 0, 0, strength // 2), 1), ((255, 255, 255, strength), 0)]
-    for colour, shift in pens:
-        width = (4 + 3 * shift) if coarse else 1
-        offset = 0 if coarse else shift
-        for line in range(1, round(max(shown) / spacing + 0.49)):
-            at = round(line * spacing) + offset
-            if at < shown.width - 1:
-                draw.line([(at, 0), (at, shown.height)], colour, width)
-            if at < shown.height - 1:
-                draw.line([(0, at), (shown.width, at)], colour, width)
+def _draw_grid(canvas: Image.Image, spacing: float) -> None:
+    if spacing > _COARSE_SPACING:
+        # Light lines with a dark edge show on any picture.
+        canvas.paste("black", mask=_lines(canvas, spacing, width=7, opacity=0.5))
+        canvas.paste("white", mask=_lines(canvas, spacing, width=4, opacity=0.95))
+    else:
+        # Shown small, two colours this close would cancel out.
+        is_light = ImageStat.Stat(canvas.convert("L")).mean[0] > 170
+        mask = _lines(canvas, spacing, width=min(2, spacing / 5), opacity=0.55)
+        canvas.paste("black" if is_light else "white", mask=mask)
+
+
+def _lines(canvas: Image.Image, spacing: float, width: float, opacity: float) -> Image.Image:
+    """A mask of the inner grid lines, smoothed so that they look evenly spaced."""
+
+    def coverage(length: int) -> NDArray[np.float64]:
+        centres = np.arange(length) + 0.5
+        nearest = np.round(centres / spacing) * spacing
+        inner = (nearest > 0) & (nearest < length - 1)
+        return np.where(inner, np.clip((width + 1) / 2 - abs(centres - nearest), 0, 1), 0)
+
+    mask = np.maximum.outer(coverage(canvas.height), coverage(canvas.width))
+    return Image.fromarray((mask * 255 * opacity).astype(np.uint8))
