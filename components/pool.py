@@ -1,5 +1,6 @@
 """Tokenizers for the web app: loaded in the background, and never from a server path."""
 
+import contextlib
 import os
 import secrets
 import threading
@@ -68,6 +69,8 @@ def add_upload(label: str, data: bytes) -> str:
     from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 
     tokenizer = HuggingFaceTokenizer.from_json(label, data)
+    with contextlib.suppress(TokenprismError):  # its column will say what it cannot do
+        _warm(tokenizer)
     handle = secrets.token_urlsafe(18)
     with _lock:
         _uploads[handle] = (tokenizer, max(len(data), _SMALLEST_UPLOAD))
@@ -115,13 +118,17 @@ def _find_named(name: str, retry: bool) -> Slot:
     return Slot(slot.future, resolved, slot.received, slot.total)
 
 
+def _warm(tokenizer: Tokenizer) -> None:
+    tokenizer.tokenize("Builds its tables now, not at the first key.")
+
+
 def _fill(slot: Slot, entry: Entry) -> None:
     def report(received: int, total: int | None) -> None:
         slot.received, slot.total = received, total
 
     try:
         tokenizer = load_entry(entry, report)
-        tokenizer.tokenize("Builds its tables now, not at the first key.")
+        _warm(tokenizer)
         slot.future.set_result(tokenizer)
     except TokenprismError as error:
         slot.future.set_exception(error)

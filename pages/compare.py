@@ -18,12 +18,12 @@ with st.container():
             columns = pick_tokenizers()
         with st.container(width=170):
             sources.pick_example()
-        show = st.pills(
-            "Show", SHOW, selection_mode="multi", key=choice("compare_show", ["Spaces"], SHOW)
-        )
         with st.popover("Upload", icon=":material/upload:"):
             sources.upload_text()
             sources.upload_tokenizer()
+        show = st.pills(
+            "Show", SHOW, selection_mode="multi", key=choice("compare_show", ["Spaces"], SHOW)
+        )
         with st.popover("More"):
             special = st.toggle(
                 "Special tokens",

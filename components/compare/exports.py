@@ -91,8 +91,8 @@ def _page(request: Request, loaded: list[tuple[str, Slot, Tokenizer]], edges: li
             for left, right in pairwise(edges)
         )
         sections.append(
-            f"<section><header><h2>{html.escape(name)}"
-            f" <small>{html.escape(summaries.used_by(name, slot))}</small></h2>"
+            f"<section><header><h2>{html.escape(name)}</h2>"
+            f'<p class="used-by">{html.escape(summaries.used_by(name, slot))}</p>'
             f'<div class="summary">{summaries.summary(column, slot, switches.added, fewest)}</div>'
             f'</header><div class="space"></div>{rows}<div class="space"></div></section>'
         )

@@ -99,8 +99,9 @@ class Lane:
         self._job = None
         try:
             updated = result()
-        except TokenprismError as error:
-            self._failure = (attempt, str(error))
+        except Exception as error:  # one column's fault must not stop the others
+            known = isinstance(error, TokenprismError)
+            self._failure = (attempt, str(error) if known else f"Failed: {type(error).__name__}.")
             return
         if self._column is base:
             self._column, self._unchanged = updated, self._since_job

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+from collections.abc import Awaitable, Callable
+from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -21,19 +23,25 @@ async def live(socket: WebSocket) -> None:
 
     await socket.accept()
     session = Session(socket.send_text, socket.send_bytes)
-    painter = asyncio.create_task(session.paint_forever())
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            painter = tasks.create_task(session.paint_forever())
+            await _listen(socket, session.receive)
+            painter.cancel()
+    except* (WebSocketDisconnect, RuntimeError):
+        pass  # the tab closed, perhaps while a frame was on its way
+    finally:
+        session.close()
+
+
+async def _listen(socket: WebSocket, receive: Callable[[Any], Awaitable[None]]) -> None:
     try:
         while len(message := await socket.receive_text()) <= MAX_MESSAGE_CHARACTERS:
-            await session.receive(json.loads(message))
+            await receive(json.loads(message))
         await socket.close(_TOO_BIG, "The message is over the limit.")
-    except WebSocketDisconnect:
-        pass
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         # Not logged, as the message holds the user's text. The page reconnects and starts over.
         await socket.close(_POLICY_VIOLATION, "The message is malformed.")
-    finally:
-        painter.cancel()
-        session.close()
 
 
 def _from_own_page(socket: WebSocket) -> bool:

@@ -23,7 +23,8 @@ def show_word_grid(forms: list[str], tokenizers: dict[str, Tokenizer]) -> None:
     )
     st.html(
         '<div class="tp-grid tp-tokens spaces" tabindex="0" role="region"'
-        f' aria-label="Tokens of each form"><table><thead><tr><th>Tokenizer</th>{heads}</tr></thead>'
+        ' aria-label="Tokens of each form"><table>'
+        f"<thead><tr><th>Tokenizer</th>{heads}</tr></thead>"
         f"<tbody>{rows}</tbody></table></div>"
     )
 

@@ -40,19 +40,27 @@ export class Columns {
     return { width: this.width, lines: Math.ceil(this.scroller.clientHeight / this.lineHeight) - 2 };
   }
 
+  // Whether the text needs more lines than the short frame has.
+  overflows() {
+    const lines = this.edges.slice(1).map((end, i) => Math.ceil((end - this.edges[i]) / this.width));
+    return lines.reduce((sum, count) => sum + count) > 6;
+  }
+
   withdrawCounts() {
     for (const column of this.byName.values()) delete column.element.dataset.count;
   }
 
   paint(frame) {
-    const moved = frame.edges[0] !== this.edges[0] || frame.view !== this.answered;
-    // What is at the top of the view now stays there, unless the caret is to be shown.
-    const top = moved && frame.caret === null ? this.anchor() : null;
-    const jumped = top !== null && !(frame.edges[0] <= top && top <= frame.edges.at(-1));
-    const atEnd = top !== null && this.atEnd();
+    const scrolled = frame.view !== this.answered;
     const settled = frame.edges[0] === this.edges[0];
+    // A row that both windows have stays where it is, unless the caret is to be shown.
+    const shared = Math.max(frame.edges[0], this.edges[0]);
+    const overlaps = shared < Math.min(frame.edges.at(-1), this.edges.at(-1));
+    const sharedY = !settled && overlaps && frame.caret === null ? this.yOf(shared) : null;
+    const atEnd = scrolled && this.atEnd();
     Object.assign(this, { edges: frame.edges, length: frame.length, answered: frame.view });
 
+    this.scroller.parentElement.classList.toggle("tall", this.overflows());
     this.grid.style.gridTemplateRows = `repeat(${frame.edges.length + 1}, auto) 1fr`;
     for (const update of frame.columns) this.byName.get(update.name)?.paint(update);
 
@@ -61,8 +69,8 @@ export class Columns {
     this.setSpace(settled ? this.above : space(this.edges[0]), space(this.length - this.edges.at(-1)));
     if (frame.caret !== null) this.show(frame.caret);
     else if (atEnd && this.edges.at(-1) === this.length) this.scroller.scrollTop = 2 * MAX_HEIGHT;
-    else if (top !== null && !settled && !jumped) this.pin(top);
-    if (top !== null || frame.caret !== null) this.scrolled();
+    else if (sharedY !== null) this.shiftUp(this.yOf(shared) - sharedY);
+    if (scrolled || !settled || frame.caret !== null) this.scrolled();
   }
 
   setSpace(above, below) {
@@ -73,10 +81,8 @@ export class Columns {
     }
   }
 
-  // Puts a character at the top of the view. Resizing the space above, where there is enough of
-  // it, leaves a wheel or a dragged scrollbar undisturbed.
-  pin(character) {
-    const shift = this.yOf(character) - this.viewTop();
+  // Resizing the space above, where there is enough of it, leaves a wheel or a drag undisturbed.
+  shiftUp(shift) {
     if (this.edges[0] > 0 && this.above - shift > 0.5 * this.above) {
       this.setSpace(this.above - shift, this.below);
     } else {
@@ -102,7 +108,7 @@ export class Columns {
   scrolled() {
     const rows = this.rows();
     if (!rows.length || this.view !== this.answered) return;
-    const margin = 2 * this.lineHeight;
+    const margin = 5 * this.lineHeight;
     const lacksAbove = this.edges[0] > 0 && box(rows[0]).top > this.viewTop() - margin;
     const lacksBelow =
       this.edges.at(-1) < this.length && box(rows.at(-1)).bottom < this.viewBottom() + margin;
@@ -169,12 +175,12 @@ class Column {
     this.element.querySelector(".name").textContent = name;
     [this.above, this.below] = this.element.querySelectorAll(".space");
     this.summary = this.element.querySelector(".summary");
-    this.usedBy = this.element.querySelector("small");
+    this.usedBy = this.element.querySelector(".used-by");
   }
 
   paint({ rows, state, count, summary, usedBy }) {
     if (summary !== this.summaryHtml) this.summary.innerHTML = this.summaryHtml = summary;
-    if (usedBy !== this.usedBy.textContent) this.usedBy.textContent = usedBy;
+    if (usedBy !== this.usedBy.textContent) this.usedBy.textContent = this.usedBy.title = usedBy;
     this.element.dataset.state = state;
     if (count === null) delete this.element.dataset.count;
     else this.element.dataset.count = count;

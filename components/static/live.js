@@ -135,7 +135,6 @@ class LiveView {
     const [first, last] = [frame.edges[0], frame.edges.at(-1)].map((n) => n.toLocaleString("en"));
     const whole = frame.edges[0] === 0 && frame.edges.at(-1) === frame.length;
     setText(this.part("place"), whole ? "" : ` · drawing ${first} to ${last}; scroll for the rest`);
-    this.root.classList.toggle("tall", frame.length > 400 || frame.edges.length > 8);
     this.columns.paint(frame);
     if (frame.version === this.version) {
       clearTimeout(this.behindTimer);

@@ -8,7 +8,7 @@ from tokenprism.tokenizers.spans import token_range
 
 
 def disputed_tokens(windows: Sequence[Window], start: int, stop: int) -> list[set[int]]:
-    """For each window, the indexes of its tokens in text[start:stop] that another cuts otherwise."""
+    """For each window, which of its tokens in text[start:stop] another one lacks."""
     # Beside a tokenizer that drops spaces, " red" and "red" are the same cut.
     ignore_spaces = not all(window.tokens.verbatim for window in windows)
     places = [_places(window, start, stop, ignore_spaces) for window in windows]

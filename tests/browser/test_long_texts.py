@@ -1,0 +1,117 @@
+"""A million characters: the window, the caret, and typing through interruptions."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.compare import (
+    ADDRESS,
+    THREE,
+    column,
+    drawn_ids,
+    editor,
+    expect_counts,
+    opened,
+    paste,
+)
+from tests.servers import serve
+from tests.tokenizers.conftest import reference
+
+LINES = 20_000
+TEXT = "".join(f"Line {n} says the ferry leaves {'very ' * (n % 7)}soon.\n" for n in range(LINES))
+
+IN_VIEW = """section => {
+  const top = section.querySelector('header').getBoundingClientRect().bottom;
+  const bottom = section.closest('.scroller').getBoundingClientRect().bottom;
+  return [...section.querySelectorAll('.row')]
+    .map(row => [row.textContent, row.getBoundingClientRect()])
+    .filter(([, box]) => box.bottom > top && box.top < bottom)
+    .map(([text, box]) => [text, Math.round(box.top - top)]);
+}"""
+
+
+def settled_view(page):
+    """The rows in view, once they have stopped changing and are level in every column."""
+    views = earlier = None
+    for _ in range(100):
+        page.wait_for_timeout(80)
+        earlier, views = views, [column(page, name).evaluate(IN_VIEW) for name in THREE]
+        if views == earlier and len(views[0]) > 5:
+            break
+    assert views[0] == views[1] == views[2]
+    return views[0]
+
+
+def first_line(view):
+    return int(re.search(r"\d+", view[0][0])[0])
+
+
+def test_scrolling_and_jumping(open_page):
+    page = opened(open_page(ADDRESS))
+    paste(page, TEXT)
+    expect_counts(page, TEXT)
+    assert len(TEXT) > 1_000_000
+    scroller = page.locator(".scroller")
+    for share in [0.5, 0.13, 0, 1, 0.87]:
+        scroller.evaluate("(e, share) => { e.scrollTop = share * e.scrollHeight; }", share)
+        view = settled_view(page)
+        assert first_line(view) == pytest.approx(share * LINES, abs=0.03 * LINES)
+        rows = column(page, "o200k_base").locator(".row").all_text_contents()
+        assert "\n".join(rows) in TEXT
+        assert drawn_ids(page, "o200k_base") == reference("o200k_base")("\n".join(rows) + "\n")
+        if share in (0, 1):
+            assert view[-share][0] == TEXT.splitlines()[-share]
+
+    # Through several windows and back, the text moves by exactly what was scrolled.
+    start = settled_view(page)
+    for step in [150] * 8 + [-150] * 8:
+        before = dict(settled_view(page))
+        scroller.evaluate("(e, step) => { e.scrollTop += step; }", step)
+        moved = [before[text] - y for text, y in settled_view(page) if text in before]
+        assert moved[0] == pytest.approx(step, abs=3)
+    assert first_line(settled_view(page)) == pytest.approx(first_line(start), abs=1)
+
+    caret = TEXT.index("Line 4321 ")
+    editor(page).evaluate("(e, at) => { e.focus(); e.setSelectionRange(at, at); }", caret)
+    page.keyboard.type("Zq")
+    expect_counts(page, TEXT[:caret] + "Zq" + TEXT[caret:])
+    assert any(text.startswith("ZqLine 4321 ") for text, _ in settled_view(page))
+
+
+def test_a_column_that_gives_up_leaves_the_others_working(open_page):
+    page = opened(open_page(ADDRESS))
+    paste(page, " " * 1_100_000)
+    expect(column(page, "o200k_base")).to_contain_text("too long")
+    expect_counts(page, " " * 1_100_000, ["cl100k_base"])
+    paste(page, "fine again")
+    expect_counts(page, "fine again")
+
+
+def test_a_paste_over_the_limit_is_refused_and_the_text_stays(open_page):
+    page = opened(open_page(ADDRESS))
+    editor(page).fill("mine")
+    page.evaluate("navigator.clipboard.writeText('x'.repeat(5_000_001))")
+    page.keyboard.press("Control+v")
+    expect(page.locator(".notice")).to_contain_text("over the page's limit of 5,000,000")
+    expect(editor(page)).to_have_value("mine")
+
+
+def test_typing_flat_out_across_reruns_and_a_restart(visit):
+    words = "pack my box with five dozen liquor jugs "
+    with serve() as server:
+        page = opened(visit(server.url + ADDRESS, console_errors=True))
+        editor(page).fill("")
+        page.get_by_role("button", name="IDs", exact=True).evaluate(
+            "button => [20, 90, 160].forEach(ms => setTimeout(() => button.click(), ms))"
+        )
+        page.keyboard.type(words * 2, delay=2)
+        expect_counts(page, words * 2)
+    page.keyboard.type(words)
+    expect(page.locator(".notice")).to_contain_text("Reconnecting")
+    expect(column(page, "o200k_base")).not_to_have_attribute("data-count", re.compile("."))
+    with serve(port=server.port):
+        page.keyboard.type(words)
+        expect_counts(page, words * 4)
+        expect(editor(page)).to_have_value(words * 4)
+        assert drawn_ids(page, "o200k_base") == reference("o200k_base")(words * 4)
