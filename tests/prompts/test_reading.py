@@ -64,6 +64,10 @@ def test_a_wrong_field_is_named(body, message):
     assert message in str(raised.value)
 
 
+def test_json_copied_with_its_markdown_fence():
+    assert parse_json('```json\r\n{"a": "```"}\r\n```\r\n') == {"a": "```"}
+
+
 def test_an_edit_leaves_the_rest_of_the_json_as_typed():
     source = '{ "top_p":1.50, "user":"a  b",\r\n\t"messages":[{"content":"a  b","role":"user"}]}'
     edited = Draft(source, is_json=True).with_texts({("messages", 0, "content"): 'é "c"'})

@@ -132,4 +132,6 @@ def test_two_versions():
     assert (result.saving, result.removed, result.added) == (2, 2, 0)
     assert result.shared_prefix == o200k(shared + "Be")
     assert result.cacheable == result.shared_prefix // 128 * 128 >= 1024
-    assert [change.removed for change in result.changes()] == [" very very"]
+    [passage] = result.passages()
+    assert passage.where == "line 101"
+    assert passage.pieces == (("kept", "Be"), ("removed", " very very"), ("kept", " brief."))

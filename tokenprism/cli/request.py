@@ -81,6 +81,7 @@ def _print_report(count: RequestCount, record: dict[str, Any]) -> None:
     rows = [{"tokens": part.tokens, "kind": part.kind, "part": part.label} for part in count.parts]
     print_records(rows, as_json=False)
     fit = check_fit(count)
+    cost = money(price(count).per_call, count.at_least)
     window = f" of {fit.window:,}" if fit.window else ""
     lines = [
         "",
@@ -90,7 +91,7 @@ def _print_report(count: RequestCount, record: dict[str, Any]) -> None:
         f"{fit.verdict}: {fit.used:,}{window} tokens, with {fit.reply.tokens:,} for the reply"
         f" ({fit.parameter}).",
         *fit.problems,
-        f"Cost with that reply: {money(price(count).per_call)} a call ({price_source()}).",
+        f"Cost with that reply: {cost} a call ({price_source()}).",
     ]
     if "provider" in record:
         accuracy = "exact" if record["exact"] else "estimate"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import logging
 from urllib.parse import unquote_to_bytes
 
 from tokenprism.errors import TokenprismError
@@ -18,6 +19,9 @@ MAX_PDF_PAGES = 1000
 PAGE_DPI = 100
 _POINTS_PER_INCH = 72
 _TEXT_SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".json", ".xml", ".html")
+
+# pypdf's warnings quote the user's file, and Python would print them to the server's log.
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def read_image(part: Field) -> Image | Uncounted:

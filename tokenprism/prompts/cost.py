@@ -99,15 +99,15 @@ class Offer:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Cheapest first, unknown prices last. Counts by a proxy tokenizer are kept apart."""
+    """Cheapest first; then incomplete counts, then unknown prices. Proxies are kept apart."""
 
     own_tokenizer: tuple[Offer, ...]
     by_proxy: tuple[Offer, ...]
     errors: tuple[TokenprismError, ...]
 
 
-def money(amount: float | None) -> str:
-    return "unknown" if amount is None else dollars(amount)
+def money(amount: float | None, at_least: bool = False) -> str:
+    return "unknown" if amount is None else f"{'≥ ' if at_least else ''}{dollars(amount)}"
 
 
 def takes_choices(request: Request) -> bool:
@@ -166,7 +166,9 @@ def rank(
             rates = rates.overridden_by(own_rates)
         bill = price(count, workload, rates)
         offers.append(Offer(count, rates, bill, check_fit(count, workload.reply)))
-    offers.sort(key=lambda offer: (offer.bill.per_call is None, offer.bill.per_call or 0))
+    offers.sort(
+        key=lambda o: (o.bill.per_call is None, len(o.count.uncounted), o.bill.per_call or 0)
+    )
     return Ranking(
         own_tokenizer=tuple(offer for offer in offers if not offer.count.by_proxy),
         by_proxy=tuple(offer for offer in offers if offer.count.by_proxy),

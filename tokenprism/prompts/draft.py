@@ -11,6 +11,7 @@ from typing import Any
 from tokenprism.prompts.json_fields import JSON_STRING, Path, parse_json
 from tokenprism.prompts.reading import read_request, text_request
 from tokenprism.prompts.request import Request
+from tokenprism.text import settle
 
 _STRING = re.compile(JSON_STRING)
 
@@ -24,6 +25,9 @@ class Draft:
         if self.is_json:
             return read_request(parse_json(self.source), model, fallback_model)
         return text_request(self.source, model or fallback_model)
+
+    def as_bytes(self) -> bytes:
+        return settle(self.source).encode()
 
     def with_texts(self, texts: Mapping[Path, str]) -> Draft:
         """Replace texts by path. JSON keeps its layout, and its numbers their spelling."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 Path = tuple[str | int, ...]
 
 _TOO_DEEP = f"The JSON is nested more than {MAX_NESTING} levels deep."
+_OPENING_FENCE = re.compile(r"(\s*)```\w*")
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 
 
@@ -31,7 +33,7 @@ def parse_json(source: str) -> Any:
     if not source.strip():
         raise RequestError("There is no JSON to read: the input is empty.")
     try:
-        return json.loads(source.removeprefix("\ufeff"), object_pairs_hook=_without_repeats)
+        return json.loads(_unwrapped(source), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise RequestError(
             f"Not valid JSON at line {error.lineno}, column {error.colno}: {_explain(error)}."
@@ -105,7 +107,9 @@ class Field:
         if not self:
             return None
         number = self.value
-        if type(number) not in (int, float) or not least <= number <= MAX_NUMBER or number % 1:
+        if type(number) not in (int, float):
+            self.expected("a whole number")
+        if not least <= number <= MAX_NUMBER or number % 1:
             self.fail(f"should be a whole number from {least} to {MAX_NUMBER:,}")
         return int(number)
 
@@ -117,6 +121,14 @@ class Field:
 
     def fail(self, problem: str) -> NoReturn:
         raise RequestError(f"{spell_path(self.path)} {problem.rstrip('.')}.")
+
+
+def _unwrapped(source: str) -> str:
+    """Without the Markdown fence that comes with a copy from a chat. Line numbers stay."""
+    source = source.removeprefix("\ufeff")
+    if fence := _OPENING_FENCE.match(source):
+        return fence[1] + source[fence.end() :].rstrip().removesuffix("```")
+    return source
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -101,7 +101,7 @@ def _responses_part(part: Mapping[str, Any]) -> Mapping[str, Any]:
             return {"type": "input_text", "text": text}
         case {"type": "image_url", "image_url": {"url": url, **rest}}:
             return {"type": "input_image", "image_url": url, "detail": rest.get("detail") or "auto"}
-        case {"type": "file", "file": {**file}}:
+        case {"type": "file", "file": dict(file)}:
             return {"type": "input_file", **file}
         case _:
             return part

@@ -128,6 +128,10 @@ class Request:
             if isinstance(block, Text)
         ]
 
+    @property
+    def characters(self) -> int:
+        return sum(len(message.text) for message in self.messages)
+
     def with_texts(self, texts: Mapping[Path, str]) -> Request:
         def swap(block: Block) -> Block:
             if isinstance(block, Text) and block.path in texts:

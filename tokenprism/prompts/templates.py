@@ -35,7 +35,7 @@ class ChatTemplate:
         ]
         variables: dict[str, Any] = {**_template_options(request), **self.special_tokens}
         try:
-            rendered, _ = render_jinja_template(
+            rendered = render_jinja_template(
                 [[_template_message(message) for message in request.messages]],
                 tools=tools if with_tools and tools else None,
                 chat_template=self.source,
@@ -43,7 +43,7 @@ class ChatTemplate:
             )
         except Exception as error:  # a template can raise anything
             raise RequestError(f"The chat template of {self.repo} refuses this: {error}") from None
-        return settle(rendered[0])
+        return settle(rendered[0][0])  # (the prompts, where the assistant speaks in each)
 
 
 def find_template(repo: str, has_tools: bool) -> ChatTemplate | None:

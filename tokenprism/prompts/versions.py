@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tokenprism.prompts import tool_text
+from tokenprism.prompts.changes import Edit, Passage, passages
 from tokenprism.prompts.models import cacheable
 from tokenprism.prompts.parts import RequestCount
 from tokenprism.prompts.request import Block, Document, Image, Text, ToolCall
-from tokenprism.prompts.savings.suggestions import Change, change_at
 from tokenprism.tokenizers.tokenization import Tokenization
 
 # The versions are back in step when this many tokens in a row agree.
@@ -59,11 +59,12 @@ class Comparison:
     def cacheable(self) -> int:
         return cacheable(self.after.model, self.shared_prefix)
 
-    def changes(self) -> Iterator[Change]:
-        for each in self.differences:
-            added = self.new.text[slice(*_span(self.new, each.new))]
-            where = f"token {each.old.start + 1:,}: −{len(each.old):,} +{len(each.new):,}"
-            yield change_at(self.old.text, *_span(self.old, each.old), added, where)
+    def passages(self) -> Iterator[Passage]:
+        return passages(self.old.text, map(self._edit, self.differences))
+
+    def _edit(self, difference: Difference) -> Edit:
+        start, end = _span(self.new, difference.new)
+        return Edit(*_span(self.old, difference.old), self.new.text[start:end])
 
 
 def compare(before: RequestCount, after: RequestCount) -> Comparison:

@@ -7,21 +7,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import regex
 
+from tokenprism.prompts.changes import Edit
 from tokenprism.prompts.json_fields import JSON_STRING
 from tokenprism.prompts.layout import Layout
 
 # Shorter paragraphs ("Yes.", "Example:") repeat on purpose.
 SHORTEST_REPEAT = 60
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    new: str
 
 
 @dataclass(frozen=True)
@@ -104,8 +98,10 @@ def invisible_characters(layout: Layout) -> Iterator[Edit]:
             yield Edit(start, end, "")
 
 
+# Spelt out for `re`, which finds them five times as fast as `regex` finds \p{M}.
+_MARKS = "".join(regex.findall(r"[\p{M}\u1161-\u11c2]", "".join(map(chr, range(0x3100)))))
 # The length is capped because normalizing sorts a run of marks in quadratic time.
-_DECOMPOSED = regex.compile(r"(?<!\p{M})\p{M}{1,8}+(?!\p{M})|[\u1161-\u11c2]{1,2}")
+_DECOMPOSED = re.compile(f"[{_MARKS}](?<![{_MARKS}].)[{_MARKS}]{{0,7}}+(?![{_MARKS}])")
 
 
 def decomposed_unicode(layout: Layout) -> Iterator[Edit]:
@@ -120,7 +116,7 @@ def decomposed_unicode(layout: Layout) -> Iterator[Edit]:
             yield Edit(start, done := end, composed)
 
 
-_STRING_OR_WORD = re.compile(rf'{JSON_STRING}|[^\s"]++')
+_NEXT_SPACE = re.compile(rf'(?:{JSON_STRING}|[^\s"]++)*+(\s*+)')
 
 
 def pretty_json(layout: Layout) -> Iterator[Edit]:
@@ -128,9 +124,8 @@ def pretty_json(layout: Layout) -> Iterator[Edit]:
         value = layout.text[start:end]
         # "[1, 2]" in a sentence is more likely a citation than data.
         if "\n" in value or '"' in value:
-            compact = "".join(_STRING_OR_WORD.findall(value))
-            if compact != value:
-                yield Edit(start, end, compact)
+            spaces = _NEXT_SPACE.finditer(layout.text, start, end)
+            yield from (Edit(*match.span(1), "") for match in spaces if match[1])
 
 
 _ESCAPES = re.compile(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*+|.)")

@@ -5,25 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from tokenprism.prompts.changes import Edit, Passage, apply_edits, passages
 from tokenprism.prompts.counting import Meter
 from tokenprism.prompts.json_fields import Path
 from tokenprism.prompts.layout import Layout
 from tokenprism.prompts.parts import RequestCount
 from tokenprism.prompts.request import Text
-from tokenprism.prompts.savings.rules import RULES, Edit, Rule
-
-_CONTEXT = 40
-
-
-@dataclass(frozen=True)
-class Change:
-    """One difference, with a little of the text on either side."""
-
-    before: str
-    removed: str
-    added: str
-    after: str
-    where: str = ""
+from tokenprism.prompts.savings.rules import RULES, Rule
 
 
 @dataclass(frozen=True)
@@ -35,14 +23,16 @@ class Suggestion:
     texts: Mapping[Path, str] = field(repr=False)
     edits: tuple[tuple[str, Text, list[Edit]], ...] = field(repr=False)
 
+    def share_of(self, count: RequestCount) -> float:
+        return self.saving / count.tokens
+
     @property
     def places(self) -> int:
         return sum(len(edits) for _, _, edits in self.edits)
 
-    def changes(self) -> Iterator[Change]:
+    def passages(self) -> Iterator[Passage]:
         for label, block, edits in self.edits:
-            for start, end, new in edits:
-                yield change_at(block.text, start, end, new, label)
+            yield from passages(block.text, edits, label)
 
 
 def suggest(count: RequestCount, meter: Meter) -> list[Suggestion]:
@@ -77,17 +67,3 @@ def tidy_text(text: str, rules: Iterable[Rule]) -> str:
     for rule in rules:
         text = apply_edits(text, sorted(rule.find(Layout(text))))
     return text
-
-
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    pieces, done = [], 0
-    for start, end, new in edits:
-        pieces += [text[done:start], new]
-        done = end
-    return "".join([*pieces, text[done:]])
-
-
-def change_at(text: str, start: int, end: int, new: str, where: str = "") -> Change:
-    before = text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
-    after = text[end : end + _CONTEXT].partition("\n")[0]
-    return Change(before, text[start:end], new, after, where)

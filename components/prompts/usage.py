@@ -1,0 +1,32 @@
+"""A response's usage, field by field, and what it cost."""
+
+import streamlit as st
+
+from components.literal import markdown
+from components.prompts import example
+from components.prompts.cost import show_bill
+from components.prompts.workbench import Workbench
+from components.state import typed
+from tokenprism.prices import price_source
+from tokenprism.prompts.json_fields import parse_json
+from tokenprism.prompts.usage import explain_usage
+
+_MOST_FIELDS = 40
+
+
+def show_usage(bench: Workbench) -> None:
+    source = st.text_area(
+        "A response, or its usage object, from OpenAI, Anthropic or Gemini",
+        key=typed("prompt_usage", example.USAGE),
+        height=170,
+    )
+    if not source.strip():
+        return
+    usage = explain_usage(parse_json(source), bench.count.model)
+    st.caption(markdown(f"Read as {usage.api}, and priced as {usage.model} ({price_source()})."))
+    show_bill(usage.bill)
+    rows = [
+        {"Field": markdown(each.name), "Value": f"{each.value:,}", "Meaning": each.meaning}
+        for each in usage.fields[:_MOST_FIELDS]
+    ]
+    st.table(rows, border="horizontal", alt="What each field of the usage means")
