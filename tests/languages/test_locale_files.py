@@ -54,6 +54,7 @@ msgstr[2] "%d файлов"
         {"en.json": {"en": EN}, "de.json": {"de": DE}},
         {"en.json": ["Save", "Quit"], "de.json": ["Sichern", "Ende"]},
         {"app.json": {"de": DE, "en": EN}},
+        {"app.json": {"version": "2", "strings": {"de": DE, "en": EN}}},
         {"app.json": {key: {"en": EN[key], "de": DE[key]} for key in EN}},
         {"app.json": [{"key": key, "en": EN[key], "de": DE[key], "note": "x"} for key in EN]},
         {"app_en.arb": {"@@locale": "en", **EN, "@save": {"description": "x"}}, "app_de.arb": DE},

@@ -183,3 +183,32 @@ def test_a_workbook_that_unpacks_huge_is_refused():
         archive.writestr("xl/sharedStrings.xml", b" " * 50_000_001)
     with pytest.raises(TokenprismError, match="Unpacked, it is over the limit of 50 MB"):
         read({"a.xlsx": file.getvalue()})
+
+
+@pytest.mark.parametrize(
+    "header", [["en", "de"], ["source", "target"], ["Englisch", "Deutsch"], ["Old", "Newer"]]
+)
+def test_rows_that_read_like_a_header_stay_rows(header):
+    rows = [["Save", "Sichern"], ["Name", "Text"], ["English", "Deutsch"], ["No", "Ne"]]
+    assert columns({"a.csv": delimited([header, *rows])}) == {
+        name: [row[index] for row in rows] for index, name in enumerate(header)
+    }
+
+
+def test_files_named_after_their_language_need_no_header():
+    pair = {"en": ["Save", "Quit"], "de": ["Sichern", "Ende"]}
+    assert columns({"en.csv": "a,Save\nb,Quit", "de.csv": "b,Ende\na,Sichern"}) == pair
+    assert columns({"en.csv": "Save\nQuit", "de.csv": "de\nSichern\nEnde"}) == pair
+    assert (
+        columns({"a.csv": ",en\na,Save\nb,Quit", "de.json": {"b": "Ende", "a": "Sichern"}}) == pair
+    )
+    assert columns({"de.csv": "Save,Sichern\nQuit,Ende", "fr.csv": "Quit,Quitter"}) == {
+        "msgid": ["Save", "Quit"],
+        "de": ["Sichern", "Ende"],
+        "fr": ["", "Quitter"],
+    }
+
+
+def test_a_table_of_too_many_columns_is_refused():
+    with pytest.raises(TokenprismError, match="over 1,000 columns"):
+        read({"a.csv": delimited([[f"{word} {n}" for n in range(50_000)] for word in "ab"])})

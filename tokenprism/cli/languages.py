@@ -91,20 +91,23 @@ def _corpus(
     """None if the shipped figures are enough."""
     if not (paths or sample or download or unshipped):
         return None
-    from tokenprism.languages.flores import download_flores, download_path
+    from tokenprism.languages.flores import cached_flores, download_flores
     from tokenprism.languages.paths import read_paths
     from tokenprism.languages.sample import sample_corpus
 
     if paths:
         return read_paths(paths)
-    if download or (not sample and download_path().is_file()):
+    if sample:
+        return sample_corpus()
+    if corpus := cached_flores():
+        return corpus
+    if download:
         with progress_bar("Downloading FLORES-200") as report:
             return download_flores(report)
-    if not sample:
-        note(
-            f"No figures are shipped for {', '.join(unshipped)}, so every figure here is from the"
-            " built-in sample. Add --download to count on FLORES-200."
-        )
+    note(
+        f"No figures are shipped for {', '.join(unshipped)}, so every figure here is from the"
+        " built-in sample. Add --download to count on FLORES-200."
+    )
     return sample_corpus()
 
 

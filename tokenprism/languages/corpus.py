@@ -20,6 +20,10 @@ class Corpus:
     """Files and rows that could not be read, each with its cause."""
     notes: Sequence[str] = ()
 
+    def shared_rows(self, first: str, second: str) -> list[int]:
+        pairs = zip(self.columns[first], self.columns[second], strict=True)
+        return [row for row, pair in enumerate(pairs) if all(pair)]
+
 
 def pick_language(languages: Collection[str], query: str) -> str:
     """The one language that a name or code stands for."""

@@ -65,7 +65,7 @@ def _count_language(corpus: Corpus, tokenizer: Tokenizer, language: str) -> Coun
     for start in range(0, len(texts), _ROWS_A_CALL):
         rows = slice(start, start + _ROWS_A_CALL)
         if tokenizer.unknown_id is None:
-            counts.tokens[rows] = list(map(len, tokenizer.encode_many(texts[rows])))
+            counts.tokens[rows] = tokenizer.count_many(texts[rows])
             continue
         for row, ids in enumerate(tokenizer.encode_many(texts[rows]), start):
             counts.tokens[row] = len(ids)

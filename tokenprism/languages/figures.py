@@ -1,5 +1,6 @@
 """One language's totals under one tokenizer, and the measures that follow from them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -76,8 +77,12 @@ class Measure:
     is_relative: bool = False
     more_is_cheaper: bool = False
 
+    @property
+    def is_share(self) -> bool:
+        return "%" in self.pattern
+
     def title(self, baseline: str) -> str:
-        return self.label.format(baseline=name_of(baseline))
+        return f"{self.label}, relative to {name_of(baseline)}" if self.is_relative else self.label
 
     def of(self, figure: Figure) -> float | None:
         """None where a number would mislead; `describe` says why."""
@@ -102,7 +107,7 @@ MEASURES = {
         "Tokens per character", lambda own, _: own.tokens / own.characters
     ),
     "relative_tokens": Measure(
-        "Tokens for the same content, relative to {baseline}",
+        "Tokens for the same content",
         lambda own, baseline: own.tokens / baseline.tokens,
         "{:.2f}×",
         is_relative=True,
@@ -114,7 +119,7 @@ MEASURES = {
         "Bytes per token", lambda own, _: own.bytes / own.tokens, more_is_cheaper=True
     ),
     "context_left": Measure(
-        "Context window left in effect, relative to {baseline}",
+        "Context window left in effect",
         lambda own, baseline: baseline.tokens / own.tokens,
         "{:.0%}",
         is_relative=True,
@@ -158,7 +163,13 @@ def cheapest_first(figures: Iterable[Figure], measure: Measure) -> list[str]:
 
 
 def fewest_tokens(figures: Iterable[Figure]) -> list[Figure]:
-    """Of one language's figures, the lowest (several if tied) among tokenizers that know it."""
-    telling = [figure for figure in figures if figure.totals.is_telling]
+    """Of one language's figures, the lowest. An estimate or unknown text cannot win."""
+    telling = [figure for figure in figures if figure.totals.is_telling and not figure.estimate]
     least = min((figure.totals.tokens for figure in telling), default=0)
     return [figure for figure in telling if figure.totals.tokens == least]
+
+
+def wins(figures: Iterable[Figure]) -> list[tuple[str, int]]:
+    """Each tokenizer with the number of languages in which none needs fewer tokens, most first."""
+    best = (one.label for own in by_language(figures).values() for one in fewest_tokens(own))
+    return Counter(best).most_common()

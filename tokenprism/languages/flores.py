@@ -34,6 +34,16 @@ def download_flores(progress: Progress | None = None) -> Corpus:
     return read_archive(path.name, fetch(URL, path, sha256=SHA256, progress=progress))
 
 
+def cached_flores() -> Corpus | None:
+    """FLORES-200 if the cache holds all of it. Never uses the network."""
+    path = download_path()
+    try:
+        corpus = read_archive(path.name, path.read_bytes())
+    except (OSError, TokenprismError):
+        return None
+    return corpus if corpus.name == FLORES else None
+
+
 def is_archive(name: str) -> bool:
     return name.lower().endswith((".tar.gz", ".tgz", ".tar"))
 

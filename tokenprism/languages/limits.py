@@ -3,6 +3,7 @@
 from tokenprism.errors import TokenprismError
 
 MAX_LANGUAGES = 250
+MAX_TABLE_COLUMNS = 1_000
 MAX_CELLS = 1_000_000
 MAX_FILES = 2_000
 MAX_TRANSLATION_BYTES = 50_000_000  # All files together, and one workbook unpacked.

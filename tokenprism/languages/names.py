@@ -51,7 +51,7 @@ def exact_matches(languages: Collection[str], query: str) -> list[str]:
 
 
 def search(languages: Collection[str], query: str = "", scripts: Iterable[str] = ()) -> list[str]:
-    """The languages in one of the scripts whose name or code holds a term of the query.
+    """The languages in one of the scripts with a word that starts with a term of the query.
 
     >>> search(flores_names(), "kazakh, hin_")
     ['hin_Deva', 'kaz_Cyrl']
@@ -61,8 +61,8 @@ def search(languages: Collection[str], query: str = "", scripts: Iterable[str] =
     wanted_scripts = {_plain(SCRIPTS.get(script.title(), script)) for script in scripts}
 
     def is_named(language: str) -> bool:
-        words = _plain(f"{name_of(language)} {language}")
-        return not terms or language in exact or any(term in words for term in terms)
+        words = " " + _plain(f"{name_of(language)} {language}").replace("(", "")
+        return not terms or language in exact or any(f" {term}" in words for term in terms)
 
     return [
         language

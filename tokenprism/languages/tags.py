@@ -17,7 +17,7 @@ _HEADER_LOCALES = (
 _INFORMAL = {
     "jp": "ja", "cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "ua": "uk", "kz": "kk", "vn": "vi",
     "bengali": "bn", "farsi": "fa", "mandarin": "zh", "tagalog": "fil", "简体中文": "zh",
-    "繁體中文": "zh",
+    "繁體中文": "zh", "қазақша": "kk", "castellano": "es", "brazilian": "pt", "slovene": "sl",
 }  # fmt: skip
 # Codes that are ordinary words too: in "Assigned to" or "Row no" they name no language.
 _ALSO_WORDS = frozenset({"am", "an", "as", "be", "id", "in", "is", "it", "my", "no", "or", "to"})
@@ -58,6 +58,10 @@ def identify(name: str) -> str | None:
             return _codes()[code]
     folded = unicodedata.normalize("NFC", name.strip()).casefold()
     return _INFORMAL.get(folded) or _names("en").get(folded) or _names(_HEADER_LOCALES).get(folded)
+
+
+def is_english_name(name: str) -> bool:
+    return name.casefold() in _names("en")
 
 
 def find_language(name: str) -> Mention | None:

@@ -8,8 +8,9 @@ from itertools import islice
 
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.limits import MAX_TRANSLATION_BYTES, check_cells
+from tokenprism.languages.own.header import Row, find_header, has_header
 from tokenprism.languages.own.parts import FileName, Reading
-from tokenprism.languages.own.table import Row, filled, header_score, read_table
+from tokenprism.languages.own.table import read_table
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS = 200_000
@@ -23,12 +24,9 @@ def read_delimited(text: str, file: FileName) -> Reading:
     separator = max(_SEPARATORS, key=lambda one: _fit(_first_rows(text, one)))
     check_cells(text.count(separator) // 4)
     # Spaces are content, unless the header too has one after every separator.
-    padded = any(
-        len(row.cells) > 1
-        and header_score([row])
-        and all(cell[:1] == " " for cell in row.cells[1:])
-        for row in _first_rows(text, separator)
-    )
+    first = _first_rows(text, separator)
+    names = first[find_header(first).place].cells[1:] if has_header(first) else []
+    padded = bool(names) and all(name.startswith(" ") for name in names)
     try:
         rows = list(_rows(text, separator, padded, csv.QUOTE_MINIMAL, strict=True))
     except TokenprismError:
@@ -39,15 +37,15 @@ def read_delimited(text: str, file: FileName) -> Reading:
     return read_table(rows, file)
 
 
-def has_header(text: str) -> bool:
+def is_table(text: str) -> bool:
     """Whether a .txt file is a table, as Excel's "Unicode Text" is."""
-    return header_score(_first_rows(text, "\t")) > 0
+    return has_header(_first_rows(text, "\t"))
 
 
-def _fit(rows: list[Row]) -> tuple[float, int]:
+def _fit(rows: list[Row]) -> tuple[int, int]:
     """The right separator finds a header, or failing that cuts the most rows alike."""
     widths = [len(row.cells) for row in rows if len(row.cells) > 1]
-    return header_score(rows), max(map(widths.count, widths), default=0)
+    return find_header(rows).known if widths else 0, max(map(widths.count, widths), default=0)
 
 
 def _first_rows(text: str, separator: str) -> list[Row]:
@@ -67,7 +65,8 @@ def _rows(text: str, separator: str, padded: bool, quoting: int, strict: bool) -
     try:
         for number, cells in enumerate(reader, 1):
             check_cells(number)
-            yield from filled([Row(number, cells)])
+            if any(map(str.strip, cells)):
+                yield Row(number, cells)
     except csv.Error as error:
         raise TokenprismError(
             f"Row {number + 1} has a quote that is not closed where its cell ends. "

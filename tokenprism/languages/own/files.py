@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.corpus import Corpus
 from tokenprism.languages.limits import MAX_FILES, check_cells, check_size
-from tokenprism.languages.own.delimited import has_header, read_delimited
+from tokenprism.languages.own.delimited import is_table, read_delimited
 from tokenprism.languages.own.json_file import read_json
 from tokenprism.languages.own.lines import line_up, split_lines
 from tokenprism.languages.own.merge import merge, pick_source
@@ -45,27 +45,19 @@ def read_translations(files: Sequence[tuple[str, bytes]], problems: Sequence[str
         raise TokenprismError(f"There are over {MAX_FILES:,} files.")
     check_size(sum(len(data) for _, data in files), "Together the files are")
     whole = Reading(problems=list(problems))
-    plain: list[tuple[FileName, list[str]]] = []
     for name, data in files:
-        file = FileName.parse(name)
         with _reporting(name, whole):
-            content = _read(file, data)
-            if isinstance(content, Reading):
-                whole.parts += content.parts
-                whole.problems += [f"{name}: {problem}" for problem in content.problems]
-                whole.notes += [f"{name}: {note}" for note in content.notes]
-            else:
-                plain.append((file, content))
-        rows = [len(part.strings) for part in whole.parts] + [len(lines) for _, lines in plain]
-        check_cells(sum(rows) // 2)  # Every PO file repeats the source.
-    _add_plain_files(plain, whole)
+            whole.add(_read(FileName.parse(name), data), f"{name}: ")
+        rows = [part.strings for part in whole.parts] + [lines for _, lines in whole.unkeyed]
+        check_cells(sum(map(len, rows)) // 2)  # Every PO file repeats the source.
+    _line_up_unkeyed(whole)
     whole.parts = [part for part in whole.parts if any(map(str.strip, part.strings.values()))]
     if not whole.parts:
         raise TokenprismError(" ".join(whole.problems) or "The files hold no text to count.")
     return merge(OWN, whole)
 
 
-def _read(file: FileName, data: bytes) -> Reading | list[str]:
+def _read(file: FileName, data: bytes) -> Reading:
     extension = _extension(file.path)
     if not data:
         raise TokenprismError("It is empty.")
@@ -80,11 +72,14 @@ def _read(file: FileName, data: bytes) -> Reading | list[str]:
         raise TokenprismError("It is empty.")
     if extension in _TEXT_READERS:
         return _TEXT_READERS[extension](text, file)
-    return read_delimited(text, file) if has_header(text) else split_lines(text)
+    if is_table(text):
+        return read_delimited(text, file)
+    return Reading(unkeyed=[(file, split_lines(text))])
 
 
-def _add_plain_files(plain: list[tuple[FileName, list[str]]], whole: Reading) -> None:
-    """Text files have no keys, so each is lined up with the source file of its group."""
+def _line_up_unkeyed(whole: Reading) -> None:
+    """Each file is lined up with the source file of its group."""
+    plain = whole.unkeyed
     groups: dict[str, list[tuple[FileName, list[str]]]] = defaultdict(list)
     is_one_set = len({file.language or file.stem for file, _ in plain}) == len(plain)
     for file, lines in plain:

@@ -1,128 +1,90 @@
-"""Finds a table's header, and tells its language columns from keys, comments and the rest."""
+"""Finds a table's header, which may stand below a title or export details.
+
+Translations are full of words such as "Name", "No" and "Deutsch", so a row of data can look like
+a header. Taking one for it would lose the rows above, hence the care.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-import regex
-
-from tokenprism.languages.tags import find_language, identify
+from tokenprism.languages.own.columns import is_known_name
+from tokenprism.languages.tags import Mention, find_language, is_english_name
 
 _ROWS_SEARCHED = 25
-_KEY_WORDS = ("key", "keys", "identifier", "schlüssel", "clé", "clave", "ключ", "id", "name")
-_COMMENT_WORDS = {
-    "comment", "comments", "note", "notes", "context", "status", "state", "length", "max", "limit",
-    "chars", "count", "remark", "remarks", "instructions", "screenshot", "reviewed", "approved",
-    "fuzzy", "translator", "reviewer", "msgctxt", "kommentar", "kontext", "commentaire", "contexte",
-    "comentario", "contexto", "комментарий",
-}  # fmt: skip
-# "description_de" is a language column, and "description" alone is not.
-_OTHER_WORDS = {
-    "description", "desc", "tag", "tags", "label", "labels", "location", "file", "path", "url",
-    "link", "reference", "ref", "type", "category", "section", "screen", "page", "module",
-    "namespace", "group", "platform", "author", "owner", "date", "updated", "created", "modified",
-    "version", "index", "row", "line", "number", "no", "nr", "code", "variable", "token",
-    "resource", "slug", "sku",
-}  # fmt: skip
-_SOURCE_WORDS = {"source", "src", "original", "default", "base", "msgid"}
-_TARGET_WORDS = {"target", "tgt", "translation", "translated", "msgstr", "value", "text"}
-_LANGUAGE_WORDS = {"language", "lang", "locale"}
-_IDENTIFIER = regex.compile(r"[\d_]|\w[./:]\w")
-_LETTER = regex.compile(r"\p{L}")
+_CELLS_SEARCHED = 50
 
 
-def words(name: str) -> set[str]:
-    """The words of "StringID", "string_id" or "String ID"."""
-    spaced = regex.sub(r"(?<=\p{Ll})(?=\p{Lu})", " ", name[:200])
-    return set(regex.findall(r"[\p{L}\p{M}]+", spaced.casefold()))
+class Row(NamedTuple):
+    number: int
+    cells: Sequence[str]
+
+    @property
+    def width(self) -> int:
+        """Up to its last filled cell."""
+        return max((place for place, cell in enumerate(self.cells, 1) if cell.strip()), default=0)
 
 
-def is_source(name: str) -> bool:
-    return bool(words(name) & _SOURCE_WORDS)
+class Header(NamedTuple):
+    place: int
+    known: int
+    """How many of its cells read like column names."""
 
 
-def is_target(name: str) -> bool:
-    """Whether a column holds the language that its file or sheet is named after."""
-    return bool(words(name) & _TARGET_WORDS) and not is_source(name) and not find_language(name)
+def find_header(rows: Sequence[Row]) -> Header:
+    """The likeliest header among rows of which none is empty."""
+    rows = rows[:_ROWS_SEARCHED]
+    if not rows:
+        return Header(0, 0)
+    languages = [_languages_named(row) for row in rows]
+    if max(languages) > 1:
+        place = languages.index(max(languages))
+        return Header(place, _known_names(rows[place]))
+
+    # Otherwise only a row that opens a table will do: it is wider than the rows above it,
+    # or follows an empty one.
+    widths = [row.width for row in rows]
+    usual = usual_width(rows)
+    openers = [
+        Header(place, _known_names(row))
+        for place, row in enumerate(rows)
+        if widths[place] > max(widths[:place], default=0) or row.number > rows[place - 1].number + 1
+    ]
+    best = max(openers, key=lambda one: one.known)
+    return best if best.known > 1 else next(one for one in openers if widths[one.place] >= usual)
 
 
-def header_score(row: Sequence[str]) -> float:
-    """How much a row reads like column names: 2 or more for a header."""
-    names = [cell.strip() for cell in row[:50] if cell.strip()]
-    # A row of data may hold one language's name in every language: "German", "Deutsch".
-    languages = {one.code for name in names if (one := find_language(name)) and not one.rest}
-    others = [name for name in names if not identify(name) and len(words(name)) <= 3]
-    known = _COMMENT_WORDS | _OTHER_WORDS | _SOURCE_WORDS | _TARGET_WORDS | _LANGUAGE_WORDS
-    mentioned = {one.code for name in others if (one := find_language(name)) and one.is_certain}
-    vocabulary = {frozenset(words(name)) & known.union(_KEY_WORDS) for name in others}
-    return 1.1 * len(languages | mentioned) + len(vocabulary - {frozenset()})
+def has_header(rows: Sequence[Row]) -> bool:
+    return find_header(rows).known > 1
 
 
-def find_header(rows: Sequence[Sequence[str]]) -> tuple[int, float] | None:
-    """The index and score of the header, which may stand below a title or export details."""
-    scores = [header_score(row) for row in rows[:_ROWS_SEARCHED]]
-    best = max(scores, default=0)
-    return (scores.index(best), best) if best >= 2 else None
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(row.width for row in rows[:_ROWS_SEARCHED])
+    return max(widths, key=lambda width: (widths[width], width))
 
 
-def key_columns(names: Sequence[str], languages: Sequence[int]) -> list[int]:
-    """The columns that may name the rows, the likeliest first."""
-    others = [index for index in range(len(names)) if index not in languages]
-    return [index for word in _KEY_WORDS for index in others if word in words(names[index])]
+def _languages_named(row: Row) -> int:
+    """By code or in English. A row of data has one English cell, and writes "No", not "no"."""
+    return len(
+        {
+            one.code
+            for cell in row.cells[:_CELLS_SEARCHED]
+            if (one := _language_in(cell))
+            and (is_english_name(one.spelling) or (one.is_code and not one.spelling.istitle()))
+        }
+    )
 
 
-def language_name_column(names: Sequence[str], columns: Sequence[Sequence[str]]) -> int | None:
-    """The column that names each row's language, in a table with a row for each translation."""
-    for index, name in enumerate(names):
-        if words(name) & _LANGUAGE_WORDS:
-            values = {value.strip() for value in columns[index]} - {""}
-            if len(values) > 1 and all(map(identify, values)):
-                return index
+def _known_names(row: Row) -> int:
+    names = {cell.strip().casefold(): cell for cell in row.cells[:_CELLS_SEARCHED]}
+    return sum(bool(_language_in(name) or is_known_name(name)) for name in names.values())
+
+
+def _language_in(cell: str) -> Mention | None:
+    """The language of "de", "text_de", "German (formal)" or "Title DE", but not "Fin de page"."""
+    mention = find_language(cell)
+    if mention and (
+        " " not in cell.split("(")[0].strip() or not mention.rest or is_known_name(mention.rest)
+    ):
+        return mention
     return None
-
-
-def language_columns(names: Sequence[str], columns: Sequence[Sequence[str]]) -> list[int]:
-    """The columns that hold text to count.
-
-    Those named after a language, and "source" or "translation". Columns with other names count
-    only where that leaves nothing to compare, and never if named like a key or a comment.
-    """
-    with_text = [
-        index
-        for index, name in enumerate(names)
-        if name and not words(name) & _COMMENT_WORDS and any(map(_LETTER.search, columns[index]))
-    ]
-    mentions = {index: find_language(names[index]) for index in with_text}
-    # "text_it" is Italian beside "text_de", but "Assigned to" is no Tongan.
-    certain_rests = Counter(one.rest for one in mentions.values() if one and one.is_certain)
-    has_key = any(words(name) & set(_KEY_WORDS) and words(name) != {"id"} for name in names)
-
-    named, unnamed = [], []
-    for index, mention in mentions.items():
-        name, cells = words(names[index]), columns[index]
-        if name in ({"id"}, {"no"}):  # Indonesian and Norwegian, or the names of the rows.
-            if _is_prose(cells) or ((has_key or name == {"no"}) and not _are_identifiers(cells)):
-                named.append(index)
-        elif mention and (mention.is_certain or certain_rests[mention.rest]):
-            named.append(index)
-        elif name & (_OTHER_WORDS | _LANGUAGE_WORDS | set(_KEY_WORDS)):
-            continue
-        elif name & (_SOURCE_WORDS | _TARGET_WORDS) and not _are_identifiers(cells):
-            named.append(index)
-        elif not _are_identifiers(cells):
-            unnamed.append(index)
-    has_target = any(is_target(names[index]) for index in named)
-    return named if len(named) > 1 or has_target else sorted(named + unnamed)
-
-
-def _are_identifiers(cells: Sequence[str]) -> bool:
-    """Whether most cells look like menu.save, BTN_OK or 17."""
-    filled = [cell.strip() for cell in cells[:1000] if cell.strip()]
-    alike = [
-        cell for cell in filled if cell.isascii() and " " not in cell and _IDENTIFIER.search(cell)
-    ]
-    return 2 * len(alike) > len(filled)
-
-
-def _is_prose(cells: Sequence[str]) -> bool:
-    filled = [cell.strip() for cell in cells[:1000] if cell.strip()]
-    return 4 * sum(" " in cell for cell in filled) > len(filled)

@@ -7,8 +7,9 @@ from typing import Any
 
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.limits import MAX_JSON_DEPTH, check_cells, check_size
+from tokenprism.languages.own.header import Row, has_header
 from tokenprism.languages.own.parts import FileName, Part, Reading, unique
-from tokenprism.languages.own.table import Row, header_score, read_table
+from tokenprism.languages.own.table import read_table
 from tokenprism.languages.tags import find_language, identify
 from tokenprism.text import settle
 
@@ -22,22 +23,26 @@ _Leaves = list[tuple[tuple[str, ...], str]]
 
 def read_json(text: str, file: FileName) -> Reading:
     document = _parse(text)
-    if (rows := _as_table(document)) and header_score(rows[:1]):
+    if (rows := _as_table(document)) and has_header(rows[:1]):
         return read_table(rows, file)
 
     leaves = _leaves(_unwrapped(document))
     if not leaves:
         raise TokenprismError("It holds no strings.")
-    for place in (0, -1):  # {"de": {"save": …}} or {"save": {"de": …}}
-        if _names_languages(leaves, place, file):
+    # {"de": {"save": …}}, {"save": {"de": …}}. Beside them, a string such as "version" is none.
+    nested = [leaf for leaf in leaves if len(leaf[0]) > 1]
+    keyed = leaves if file.language or not nested else nested
+    for place in (0, 1, -1):
+        if _names_languages(keyed, place, file):
             languages: dict[str, _Leaves] = defaultdict(list)
-            for path, value in leaves:
-                languages[path[place]].append((path[1:] if place == 0 else path[:-1], value))
+            for path, value in keyed:
+                languages[path[place]].append((path[:place] + path[place:][1:], value))
             return Reading([Part(tag, _strings(own), file.group) for tag, own in languages.items()])
     return Reading([file.part(_strings(leaves))])
 
 
 def _parse(text: str) -> Any:
+    check_cells(sum(map(text.count, "[{,")) // 5)  # A rough bound, before memory is spent.
     try:
         return json.loads(text, strict=False, parse_int=float)
     except json.JSONDecodeError as error:
@@ -116,12 +121,13 @@ def _walk(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], 
 
 
 def _names_languages(leaves: _Leaves, place: int, file: FileName) -> bool:
-    tags = {path[place] for path, _ in leaves}
-    if any(len(path) < 2 for path, _ in leaves) or not all(map(identify, tags)):
+    tags = {path[place] if place < len(path) else "" for path, _ in leaves}
+    if not all(map(identify, tags)):
         return False
+    is_wrapper = place == 0 and all(len(path) > 1 for path, _ in leaves)
     if file.language:  # de.json may wrap its strings in "de"; any other tags in it are keys.
-        return place == 0 and {identify(tag) for tag in tags} == {_code(file.language)}
-    return len(tags) > 1 or (place == 0 and len(min(tags)) != 3)
+        return is_wrapper and {identify(tag) for tag in tags} == {_code(file.language)}
+    return len(tags) > 1 or (is_wrapper and len(min(tags)) != 3)
 
 
 def _code(language: str) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.corpus import Corpus
 from tokenprism.languages.limits import MAX_LANGUAGES, check_cells
-from tokenprism.languages.own.header import is_source
+from tokenprism.languages.own.columns import is_source
 from tokenprism.languages.own.parts import Part, Reading
 from tokenprism.languages.tags import find_language
 

@@ -18,8 +18,17 @@ class Part:
 @dataclass
 class Reading:
     parts: list[Part] = field(default_factory=list)
+    unkeyed: list[tuple["FileName", list[str]]] = field(default_factory=list)
+    """Files of one language whose lines have only their order to be matched by."""
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def add(self, other: "Reading", place: str) -> None:
+        """Take in the reading of a file or sheet. Its messages start with `place`."""
+        self.parts += other.parts
+        self.unkeyed += other.unkeyed
+        self.problems += [place + problem for problem in other.problems]
+        self.notes += [place + note for note in other.notes]
 
 
 @dataclass(frozen=True)

@@ -2,83 +2,71 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from tokenprism.errors import TokenprismError
-from tokenprism.languages.limits import check_cells
-from tokenprism.languages.own import header
+from tokenprism.languages.limits import MAX_TABLE_COLUMNS, check_cells
+from tokenprism.languages.own import columns as roles
+from tokenprism.languages.own.header import Row, find_header, usual_width
 from tokenprism.languages.own.parts import FileName, Part, Reading, unique
 from tokenprism.languages.tags import find_language, identify
-
-
-class Row(NamedTuple):
-    number: int
-    cells: Sequence[str]
-
-
-def filled(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if any(cell.strip() for cell in row.cells)]
-
-
-def header_score(rows: Sequence[Row]) -> float:
-    """0 for rows without a header that names languages or keys."""
-    found = header.find_header([row.cells for row in rows])
-    return found[1] if found else 0
 
 
 def read_table(rows: Sequence[Row], file: FileName) -> Reading:
     """`rows` holds no empty ones."""
     reading = Reading()
-    names, body = _split_header(rows, reading)
+    names, body = _split_header(rows, file, reading)
     body = _without_ragged_rows(names, body, reading)
     check_cells(len(names) * len(body))
     columns = [
         [row.cells[index] if index < len(row.cells) else "" for row in body]
         for index in range(len(names))
     ]
-    languages = header.language_columns(names, columns)
-    key_column = next(iter(header.key_columns(names, languages)), None)
-    row_keys = [f"row {row.number}" for row in body]
-    keys = [key.strip() for key in columns[key_column]] if key_column is not None else row_keys
-    keys = [key or fallback for key, fallback in zip(keys, row_keys, strict=True)]
+    languages = roles.language_columns(names, columns)
+    key_column = roles.key_column(names, languages)
+    if key_column is not None and not any(columns[key_column]):
+        key_column = None
+    keys = [f"row {row.number}" for row in body]
+    if key_column is not None:
+        keys = [key.strip() or row for key, row in zip(columns[key_column], keys, strict=True)]
+    tags = roles.language_name_column(names, columns)
+    if not languages:
+        raise TokenprismError(f"No column holds translations. Its columns: {_listed(names)}.")
+    if others := [name for at, name in enumerate(names) if name and at not in (*languages, tags)]:
+        reading.notes.append(f"Columns not counted: {_listed(others)}.")
 
-    if (tags := header.language_name_column(names, columns)) is not None:
-        if key_column is None or len(languages) != 1:
+    texts = [(names[index], columns[index]) for index in languages]
+    if tags is not None:
+        if key_column is None or len(texts) > 1:
             raise TokenprismError(
                 "A table with a language column needs one key column and one text column."
             )
-        reading.parts = _by_row(keys, columns[tags], columns[languages[0]], file)
-        return reading
-    if not languages:
-        raise TokenprismError(f"No column holds translations. Its columns: {_listed(names)}.")
-
-    # Row numbers mean nothing in another file, unless each file holds one language.
-    group = file.path if key_column is None and len(languages) > 1 else file.group
-    taken: dict[str, str] = {}
-    for key in keys:
-        taken[unique(key, taken)] = ""
-    for index in languages:
-        strings = dict(zip(taken, columns[index], strict=True))
-        if header.is_target(names[index]) and len(languages) == 1:
-            reading.parts.append(file.part(strings))
-        else:
-            language = file.language if header.is_target(names[index]) else None
-            reading.parts.append(Part(language or names[index], strings, group))
-    if others := [name for index, name in enumerate(names) if index not in languages and name]:
-        reading.notes.append(f"Columns not counted: {_listed(others)}.")
+        reading.parts = _by_row(keys, columns[tags], texts[0][1], file)
+    elif key_column is None and len(texts) == 1:
+        [(name, cells)] = texts
+        own = file if roles.is_target(name) else replace(file, language=name)
+        reading.unkeyed = [(own, _with_empty_rows(cells, body, rows))]
+    else:
+        # Row numbers mean nothing in another file.
+        own = replace(file, group=file.path) if key_column is None else file
+        reading.parts = _by_column(keys, texts, own)
     return reading
 
 
-def _split_header(rows: Sequence[Row], reading: Reading) -> tuple[list[str], list[Row]]:
+def _split_header(
+    rows: Sequence[Row], file: FileName, reading: Reading
+) -> tuple[list[str], list[Row]]:
     if not rows:
         raise TokenprismError("It is empty.")
-    if found := header.find_header([row.cells for row in rows]):
-        start = found[0]
-    else:
-        # A title fills fewer cells than the table under it.
-        widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows[:100]]
-        usual = max(widths, key=lambda width: (widths.count(width), width))
-        start = next(index for index, width in enumerate(widths) if width >= usual)
+    start, known = find_header(rows)
+    if len(rows[start].cells) > MAX_TABLE_COLUMNS:
+        raise TokenprismError(f"It has over {MAX_TABLE_COLUMNS:,} columns.")
+    width = usual_width(rows)
+    if file.language and width <= 2 and known < width and not _opens_with_key(rows[start]):
+        # de.csv needs no header: it holds German, after a key or the source text.
+        has_keys = all(" " not in row.cells[0] and not row.cells[0].istitle() for row in rows)
+        return ["key" if has_keys else "msgid", "translation"][-width:], list(rows)
+    if not known:
         reading.notes.append(
             f"No row names languages, so row {rows[start].number} was taken for the header."
         )
@@ -89,6 +77,10 @@ def _split_header(rows: Sequence[Row], reading: Reading) -> tuple[list[str], lis
     if not body:
         raise TokenprismError("It has a header but no rows.")
     return names, body
+
+
+def _opens_with_key(row: Row) -> bool:
+    return row.cells[0].strip().casefold() in ("", "key", "id")
 
 
 def _spells_codes(cells: Sequence[str], names: Sequence[str]) -> bool:
@@ -120,6 +112,25 @@ def _without_ragged_rows(names: list[str], body: list[Row], reading: Reading) ->
         raise TokenprismError(f"Every row has {cause}")
     reading.problems.append(f"Left out {len(ragged):,} of its rows for having {cause}")
     return [row for row in body if row.number not in ragged]
+
+
+def _with_empty_rows(cells: list[str], body: list[Row], rows: Sequence[Row]) -> list[str]:
+    """A column with its gaps put back, as they may stand for missing translations."""
+    by_number = dict(zip((row.number for row in body), cells, strict=True))
+    above = max((row.number for row in rows if row.number < body[0].number), default=0)
+    return [by_number.get(number, "") for number in range(above + 1, body[-1].number + 1)]
+
+
+def _by_column(keys: list[str], texts: list[tuple[str, list[str]]], file: FileName) -> list[Part]:
+    distinct: dict[str, str] = {}
+    for key in keys:
+        distinct[unique(key, distinct)] = key
+    parts = []
+    for name, cells in texts:
+        strings = dict(zip(distinct, cells, strict=True))
+        is_files_own = roles.is_target(name) and (file.language or len(texts) == 1)
+        parts.append(file.part(strings) if is_files_own else Part(name, strings, file.group))
+    return parts
 
 
 def _by_row(keys: list[str], tags: list[str], texts: list[str], file: FileName) -> list[Part]:

@@ -10,20 +10,19 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from tokenprism.errors import TokenprismError
-from tokenprism.languages.limits import check_cells, check_size
+from tokenprism.languages.limits import MAX_TABLE_COLUMNS, check_cells, check_size
+from tokenprism.languages.own.header import Row, has_header
 from tokenprism.languages.own.parts import FileName, Reading
-from tokenprism.languages.own.table import Row, filled, header_score, read_table
+from tokenprism.languages.own.table import read_table
 from tokenprism.languages.tags import identify
 from tokenprism.text import settle
-
-_MAX_COLUMNS = 1_000
 
 
 def read_workbook(data: bytes, file: FileName) -> Reading:
     sheets = _sheets(data)
     if not sheets:
         raise TokenprismError("It is empty.")
-    titles = [title for title, rows in sheets.items() if header_score(rows)]
+    titles = [title for title, rows in sheets.items() if has_header(rows)]
     titles = titles or [max(sheets, key=lambda title: len(sheets[title]))]
     whole = Reading()
     for title in titles:
@@ -32,9 +31,7 @@ def read_workbook(data: bytes, file: FileName) -> Reading:
             sheet = read_table(sheets[title], _sheet_name(file, title) if len(titles) > 1 else file)
         except TokenprismError as error:
             sheet = Reading(problems=[str(error)])
-        whole.parts += sheet.parts
-        whole.problems += [place + problem for problem in sheet.problems]
-        whole.notes += [place + note for note in sheet.notes]
+        whole.add(sheet, place)
     if others := [title for title in sheets if title not in titles]:
         whole.notes.append(f"Sheets not counted: {', '.join(others)}.")
     return whole
@@ -69,10 +66,11 @@ def _rows(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
     rows, cells = [], 0
     for number, row in enumerate(sheet.iter_rows(), 1):
-        row = row[:_MAX_COLUMNS]
+        row = row[:MAX_TABLE_COLUMNS]
         cells += max(len(row), 1)
         check_cells(cells // 4)
-        rows += filled([Row(number, [_text(cell) for cell in row])])
+        if any(map(str.strip, texts := [_text(cell) for cell in row])):
+            rows.append(Row(number, texts))
     width = max((len(row.cells) for row in rows), default=0)
     check_cells(width * len(rows) // 4)
     return [Row(number, [*cells, *[""] * (width - len(cells))]) for number, cells in rows]
