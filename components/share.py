@@ -11,7 +11,8 @@ from tokenprism.errors import TokenprismError
 @st.dialog("Share this page", width="medium")
 def share_dialog(unshareable: list[str]) -> None:
     kept = state.memory()
-    values = {key: kept.values[key] for key in kept.on_page if kept.kinds[key] != "private"}
+    latest = kept.values | kept.incoming  # the click may have come with the text
+    values = {key: latest[key] for key in kept.on_page if kept.kinds[key] != "private"}
     own = [k for k in values if kept.kinds[k] == "typed" and values[k] != kept.on_page[k]]
     left_out = list(unshareable)
     with_text = bool(own) and st.toggle(
@@ -25,8 +26,9 @@ def share_dialog(unshareable: list[str]) -> None:
         left_out += ["your text"] if own else []
 
     address = st.context.url or ""
+    address += "" if urlsplit(address).path else "/"
     try:
-        st.code(address + links.pack(values), language=None)
+        st.container(key="share_link").code(address + links.pack(values), language=None)
     except TokenprismError as error:
         literal.show_error(error)
     if left_out:

@@ -85,7 +85,7 @@ def row_parts(
     parts = []
     for span in found:
         text = tokens.text[span.start : span.end]
-        classes = span.mark
+        classes: str = span.mark
         if joined:
             classes += " joined rtl" if _RIGHT_TO_LEFT.search(text) else " joined"
         if disputed and any(span.first + i in disputed for i in range(len(span.ids))):

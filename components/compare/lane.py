@@ -79,7 +79,8 @@ class Lane:
             self.current = self.counted
             return None
         job = self._job = asyncio.get_running_loop().run_in_executor(_workers, update)
-        job.add_done_callback(lambda _: (self._finish(column, attempt, job.result), self._wake()))
+        job.add_done_callback(lambda _: self._finish(column, attempt, job.result))
+        job.add_done_callback(lambda _: self._wake())
         return job
 
     def _prepare(self, switches: Switches) -> Column | None:

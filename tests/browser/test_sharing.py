@@ -12,6 +12,7 @@ TEXT = "Сәлем 🦉 <b>#&%</b>\n\tשלום  "
 def share_link(page, with_text):
     page.get_by_role("button", name="Share").click()
     code = page.get_by_role("dialog").locator("code").first
+    expect(code).to_contain_text("#share=")
     without = code.inner_text()
     if with_text:
         page.get_by_text("Include my text").click()
@@ -63,6 +64,7 @@ def test_text_and_choices_survive_other_pages_and_a_reload(open_page):
     page.get_by_role("button", name="IDs", exact=True).click()
     editor(page).fill(TEXT)
     page.get_by_role("link", name="Prompt").click()
+    expect(page.locator(".live")).to_have_count(0)
     expect(editor(page)).to_have_value(TEXT)
     editor(page).fill(TEXT + "more")
     page.reload()  # before the field has lost focus

@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -11,7 +12,7 @@ from tokenprism.cli.output import note
 from tokenprism.errors import TokenprismError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-for command in [
+_COMMANDS: list[Callable[..., None]] = [
     serve.serve,
     count.count,
     show.show,
@@ -22,7 +23,8 @@ for command in [
     budget.split,
     vocabularies.tokenizers,
     vocabularies.download,
-]:
+]
+for command in _COMMANDS:
     app.command()(command)
 
 

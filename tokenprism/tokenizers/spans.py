@@ -56,7 +56,7 @@ def spans(
         while first < begun and ends[first] <= left:
             first += 1
         carried, begun = begun - first, bisect_left(starts, right, begun)
-        mark = max(marks[first:begun], default="dropped")
+        mark: Mark = max(marks[first:begun]) if begun > first else "dropped"
         found.append(Span(left, right, low + first, ids[first:begun], carried, mark))
     return found
 
