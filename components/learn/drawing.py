@@ -77,8 +77,8 @@ def finding_html(finding: Finding) -> str:
     strips = [(strip.label, strip.note, tokens_html(strip.tokens)) for strip in finding.strips]
     return "".join(
         [
-            paragraph(finding.summary, "lead"),
             labelled(strips) if strips else "",
+            paragraph(finding.summary, "lead"),
             _stacked_bar(finding.shares) if finding.shares else "",
             *map(_table, finding.tables),
             paragraph(finding.note, "aside"),
@@ -95,8 +95,12 @@ def _table(table: Table) -> str:
 
 
 def _row(cells: Sequence[Cell]) -> str:
-    rest = "".join(f"<td>{_cell(cell)}</td>" for cell in cells[1:])
+    rest = "".join(f'<td class="{"prose" * _is_prose(c)}">{_cell(c)}</td>' for c in cells[1:])
     return f'<tr><th scope="row">{_cell(cells[0])}</th>{rest}</tr>'
+
+
+def _is_prose(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.endswith(".")
 
 
 def _cell(cell: Cell) -> str:

@@ -37,10 +37,5 @@ def offer_shared_text(key: str) -> None:
         st.button(
             "Use my text from Compare",
             icon=":material/content_paste:",
-            on_click=set_value,
-            args=(key, shared),
+            on_click=lambda: st.session_state.update({key: shared}),
         )
-
-
-def set_value(key: str, value: object) -> None:
-    st.session_state[key] = value

@@ -7,7 +7,7 @@ import streamlit as st
 
 from components import literal, state
 from components.learn.drawing import finding_html, paragraph, show
-from components.learn.inputs import long_text, offer_shared_text, set_value, short_text
+from components.learn.inputs import long_text, offer_shared_text, short_text
 from components.picker import get_tokenizer
 from tokenprism.errors import TokenprismError
 from tokenprism.learn.lessons import LESSONS, TWENTY_MINUTES
@@ -29,6 +29,7 @@ def show_lessons(tokenizers: Mapping[str, Tokenizer]) -> None:
         format_func=_NAMES.__getitem__,
         key=state.choice(_CURRENT, TWENTY_MINUTES[0].key, LESSONS),
         required=True,
+        wrap=False,
     )
     lesson = LESSONS[str(chosen)]
     example, question = (
@@ -51,9 +52,13 @@ def show_lessons(tokenizers: Mapping[str, Tokenizer]) -> None:
                 "Next lesson",
                 icon=":material/arrow_forward:",
                 icon_position="right",
-                on_click=set_value,
-                args=(_CURRENT, _NEXT[lesson.key]),
+                on_click=_go_on,
             )
+
+
+def _go_on() -> None:
+    current = st.session_state[_CURRENT]
+    st.session_state[_CURRENT] = _NEXT.get(current, current)
 
 
 def _ask_for_input(lesson: Lesson, tokenizers: list[Tokenizer]) -> Bench:

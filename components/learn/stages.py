@@ -22,7 +22,7 @@ def show_stages(tokenizers: Mapping[str, Tokenizer]) -> None:
     ]
     show(
         f'<div class="stages">{labelled(rows)}</div>',
-        paragraph("Other kinds do more at each stage: add bert, t5 or mistral-v3 above.", "aside"),
+        paragraph("Each kind differs here: compare o200k_base, bert, t5 and mistral-v3.", "aside"),
     )
 
 

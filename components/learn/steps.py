@@ -7,7 +7,7 @@ import streamlit as st
 from components import state
 from components.learn.choices import choices_html
 from components.learn.drawing import chip, line, paragraph, show
-from components.learn.inputs import pick_one, set_value, short_text
+from components.learn.inputs import pick_one, short_text
 from components.learn.tree import forest_html
 from tokenprism.learn.bpe import Step
 from tokenprism.learn.merging import BpeWalk, Move
@@ -43,12 +43,16 @@ def show_steps(tokenizers: Mapping[str, Tokenizer]) -> None:
 
 
 def _pick_step(last: int) -> int:
-    now = st.session_state[state.choice(_STEP, 0, between=(0, last))]
+    key = state.choice(_STEP, 0, between=(0, last))
     with st.container(horizontal=True, vertical_alignment="center"):
-        step: int = st.slider("Merges made", 0, last, key=_STEP)
-        st.button("Back", on_click=set_value, args=(_STEP, max(now - 1, 0)))
-        st.button("Merge", type="primary", on_click=set_value, args=(_STEP, min(now + 1, last)))
+        step: int = st.slider("Merges made", 0, last, key=key)
+        st.button("Back", on_click=_move, args=(-1, last))
+        st.button("Merge", type="primary", on_click=_move, args=(1, last))
     return step
+
+
+def _move(by: int, last: int) -> None:
+    st.session_state[_STEP] = min(max(st.session_state[_STEP] + by, 0), last)
 
 
 def _state_html(tokenizer: Tokenizer, replay: BpeWalk, step: int) -> str:

@@ -96,7 +96,7 @@ def test_indentation_costs_gpt2_a_token_a_space(study):
 
 def test_a_marker_is_one_token_or_many(study):
     finding = study("special", ["o200k_base"], "end<|endoftext|>")
-    assert finding.strips[0].note == "2 tokens (8 as plain text)"
+    assert finding.strips[0].note == "2 tokens (8 as text)"
     assert finding.tables[0].rows[-1] == ["Total (estimate)", "14"]
 
 

@@ -23,7 +23,7 @@ _MARKER = "<|endoftext|>"
 
 def _with_controls(tokenizer: Tokenizer, text: str) -> Strip:
     tokens = tokenizer.tokenize(text, special=True, added=True)
-    note = f"{counted(len(tokens), 'token')} ({tokenizer.count(text):,} as plain text)"
+    note = f"{counted(len(tokens), 'token')} ({tokenizer.count(text):,} as text)"
     return Strip(tokenizer.name, tokens, note)
 
 

@@ -62,9 +62,8 @@ TOKENS = Lesson(
     name="Tokens",
     title="Tokens are not words",
     idea="A model never sees letters or words. A tokenizer first cuts the text into pieces from a "
-    "fixed list, its vocabulary. A piece, or token, can be a word, part of a word or a mark. "
-    "Limits and prices are counted in these.",
-    example="Tokenizers don't read words; they chop text into reusable bits.",
+    "fixed list, its vocabulary. Such a token can be a word, part of a word or a mark.",
+    example="Tokenizers don't read; they chop.",
     study=_compare_units,
     quiz=count_quiz(_compare_units, "Wow... that's unbelievably cheap!", "“{}”", (1, 5, 7, 10)),
 )

@@ -15,7 +15,7 @@ from tokenprism.learn.lessons.lesson import (
 from tokenprism.learn.wording import counted
 from tokenprism.tokenizers.base import Tokenizer
 
-_QUIZ_WORD = "hello"
+_QUIZ_WORD = "strawberry"
 
 
 def _different(tokenizer: Tokenizer, forms: list[str]) -> int:
@@ -38,13 +38,16 @@ def _study(bench: Bench) -> Finding:
 
 
 def _quiz(bench: Bench) -> Quiz:
-    forms = word_forms(_QUIZ_WORD)
+    first, shouted = bench.first, _QUIZ_WORD.upper()
     question = (
-        "Type “hello”, “Hello” and “HELLO”, each with and without a space in front. "
-        f"How many different inputs is that to {bench.first.name}?"
+        f"In {first.name}, “{_QUIZ_WORD}” after a space is "
+        f"{counted(first.count(f' {_QUIZ_WORD}'), 'token')}. "
+        f"How many is “{shouted}”, with no space?"
     )
-    why = _study(bench.with_text(_QUIZ_WORD))
-    return Quiz(question, _different(bench.first, forms), (1, 2, 4, 6), why)
+    forms = word_forms(_QUIZ_WORD)
+    rows: list[list[Cell]] = [[Typed(form), Chips(first, first.encode(form))] for form in forms]
+    why = Finding("", tables=[Table(f"Each spelling in {first.name}", ["Typed", "Tokens"], rows)])
+    return Quiz(question, first.count(shouted), (1, 2, 3, 4), why)
 
 
 CASE_AND_SPACES = Lesson(

@@ -125,7 +125,7 @@ def _study(bench: Bench) -> Finding:
     own = _on_own_text(bench)
     verdicts = [cell for row in own.rows for cell in row if isinstance(cell, Verdict)]
     held = sum(verdict.holds for verdict in verdicts)
-    note = "A maker's rule is meant for its own tokenizers: add voyage-4-large to try Voyage's."
+    note = "A maker's rule is meant for its own tokenizers, such as Voyage's for voyage-4-large."
     if tiktoken := _tiktoken(bench):
         note += f" Here tiktoken means {tiktoken.name}."
     return Finding(
