@@ -11,7 +11,7 @@ from components.token_html import show_tokens
 from tokenprism.prompts.parts import Kind, Part, RequestCount
 from tokenprism.spreadsheet import csv_bytes
 
-_MOST_BARS = 12
+_MOST_BARS = 10
 _MOST_CHARACTERS = 6000
 _MOST_RENDERED = 100_000
 _COLOURS = dict(zip(Kind, SERIES_COLOURS, strict=False))
@@ -50,6 +50,8 @@ def show_breakdown(bench: Workbench) -> None:
 
 def _bars(count: RequestCount, shown: list[int], picked: int) -> go.Figure:
     parts = [count.parts[at] for at in shown]
+    if others := len(count.parts) - len(shown):
+        parts.append(Part(Kind.FRAMING, f"{others:,} smaller parts", count.tokens_outside(shown)))
     rows = list(range(len(parts)))
     labels = [plotly(_shorten(part.label)) for part in parts]
     if picked in shown:
@@ -58,13 +60,13 @@ def _bars(count: RequestCount, shown: list[int], picked: int) -> go.Figure:
         orientation="h",
         y=rows,
         x=[part.tokens for part in parts],
-        customdata=[[at] for at in shown],
-        marker_color=[_COLOURS[part.kind] for part in parts],
+        customdata=[[at] for at in [*shown, picked]],
+        marker_color=[*(_COLOURS[count.parts[at].kind] for at in shown), SERIES_COLOURS[-1]],
         unselected_marker_opacity=1,
         texttemplate="%{x:,}",
         textposition="outside",
         cliponaxis=False,
-        hovertemplate="%{x:,} tokens. Click to see them.<extra></extra>",
+        hovertemplate="%{x:,} tokens<extra></extra>",
     )
     return go.Figure(bars).update_layout(
         height=20 + 28 * len(parts),

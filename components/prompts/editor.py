@@ -79,7 +79,7 @@ def _pick_model() -> str | None:
 def _edit_source() -> None:
     source = drafts.current().source
     if len(source) > LONGEST_EDITED and not st.toggle("Edit it here, though it is long"):
-        st.caption(f"The start of {len(source):,} characters. All of them are counted.")
+        st.caption(f"The start of {len(source):,} characters.")
         st.code(source[:3000], language=None, wrap_lines=True, height=_HEIGHT - 80)
         return
     is_text = drafts.form() == drafts.TEXT
@@ -192,4 +192,5 @@ def _open_file() -> None:
         st.toast(markdown(str(error)), icon=":material/error:", duration="long")
         return
     drafts.replace(f"Open {file.name}", Draft(decoded.text, drafts.form() == drafts.REQUEST))
-    st.toast(markdown(f"Read {file.name} as {decoded.encoding}."))
+    if decoded.encoding not in ("ascii", "utf-8"):
+        st.toast(markdown(f"Read {file.name} as {decoded.encoding}."))

@@ -96,7 +96,7 @@ def test_limits_and_rates_can_be_edited(page):
     page.get_by_role("button", name="Limits").click()
     page.get_by_role("spinbutton", name="Context window").fill("90")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("10 tokens over the context window of 90")
+    expect(page.get_by_role("alert")).to_contain_text("context window of 90 tokens, by 10")
     page.keyboard.press("Escape")
     open_tab(page, "Cost")
     page.get_by_role("button", name="Rates").click()
@@ -123,7 +123,9 @@ def test_a_message_of_a_request_is_rewritten_and_trimmed(page):
 
 def test_the_text_follows_from_compare(open_page):
     page = open_page("/")
+    expect(page.locator("[data-count]")).to_have_count(3)
     page.locator("textarea").first.fill(TIDY)
+    expect(page.locator("[data-count]").first).to_have_attribute("data-count", str(o200k(TIDY)))
     page.get_by_role("link", name="Prompt").click()
     expect(total(page)).to_have_text(str(o200k(TIDY)))
 

@@ -71,7 +71,7 @@ def test_fit():
         16_384,
         "max_completion_tokens",
     )
-    assert fit.problems == ["The reply is 1 tokens over the model's output limit of 16,384."]
+    assert fit.problems == ["The reply is over the model's output limit of 16,384 tokens, by 1."]
     assert check_fit(count, Reply(60, 32), window=100).fits
     assert not check_fit(count, Reply(60, 33), window=100).fits
     assert check_fit(counted("Hi", "llama3")[0]).fits is None

@@ -34,6 +34,7 @@ def o200k(text):
         ("decomposed", unicodedata.normalize("NFD", "바다가 보인다 Việt"), "바다가 보인다 Việt"),
         ("json", 'Use {\n  "a b": [1.50, 1E3]\n} here', 'Use {"a b":[1.50,1E3]} here'),
         ("json", '```json\n{\n    "a": 1\n}\n```', '```json\n{"a":1}\n```'),
+        ("escapes", r"Gr\u00fc\u00dfe \u4f60\u597d a\u0022", r"Grüße 你好 a\u0022"),
         ("escapes", r'["\u00e9\ud83e\udd89","\\u00e9\u000a"]', r'["é🦉","\\u00e9\n"]'),
         (
             "tables",

@@ -77,7 +77,7 @@ class Fit:
             ("The reply is", self.reply.tokens, "the model's output limit", self.output_limit),
         )
         return [
-            f"{what} {tokens - limit:,} tokens over {name} of {limit:,}."
+            f"{what} over {name} of {limit:,} tokens, by {tokens - limit:,}."
             for what, tokens, name, limit in checks
             if limit is not None and tokens > limit
         ]

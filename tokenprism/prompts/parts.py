@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -81,6 +82,10 @@ class RequestCount:
 
     def share(self, part: Part) -> float:
         return part.tokens / (self.tokens or 1)
+
+    def tokens_outside(self, places: Iterable[int]) -> int:
+        """The tokens of all parts but these."""
+        return self.tokens - sum(self.parts[at].tokens for at in places)
 
     def record(self) -> dict[str, Any]:
         return {

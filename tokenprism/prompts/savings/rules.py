@@ -141,6 +141,16 @@ def unicode_escapes(layout: Layout) -> Iterator[Edit]:
                 )
                 if len(plain) < len(match[0]):
                     yield Edit(*match.span(), plain)
+    text = layout.text
+    for match in _ESCAPES.finditer(text):
+        start, end = match.span()
+        if match[0][1] == "u" and end - start > 2 and layout.is_prose(start, end):
+            # In prose, an escape that stands alone is probably being talked about.
+            in_word = text[start - 1 : start].isalpha() or text[end : end + 1].isalpha()
+            characters = json.loads(f'"{match[0]}"')
+            is_plain = characters.isprintable() and not min(characters).isascii()
+            if is_plain and (in_word or match[0].count("u") > 1):
+                yield Edit(start, end, characters)
 
 
 _RULER = re.compile(
@@ -199,8 +209,8 @@ RULES = (
     ),
     Rule(
         "escapes",
-        "\\u escapes in JSON",
-        "The characters themselves take their place. The values are the same.",
+        "\\u escapes",
+        "In JSON and inside words, the characters themselves take their place.",
         unicode_escapes,
     ),
     Rule(
