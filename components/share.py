@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from components import links, literal, server, state
+from components import access, links, literal, state
 from tokenprism.errors import TokenprismError
 
 
@@ -36,7 +36,7 @@ def share_dialog(unshareable: list[str]) -> None:
             f"The link leaves out {literal.markdown(' and '.join(left_out))}.",
             icon=":material/info:",
         )
-    if server.is_loopback(urlsplit(address).hostname):
+    if access.is_loopback(urlsplit(address).hostname):
         st.warning(
             "This link points at localhost, so it opens only on this computer. To serve a class,"
             " run `tokenprism serve --host 0.0.0.0` and open the app by this computer's address.",

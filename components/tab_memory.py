@@ -27,6 +27,7 @@ class _Tab:
     revision: str = ""
     push: dict[str, str] | None = None
     """A text that Python set, sent until the tab answers with a later one."""
+    link: str = ""
     link_error: str | None = None
 
 
@@ -44,6 +45,8 @@ def sync() -> None:
         "values": values | {k: v for k, v in kept.incoming.items() if k != state.TEXT},
         "revision": tab.revision,
         "push": tab.push,
+        "link": tab.link,
+        "page": kept.page,
     }
     _mount(key=_KEY, data=data, on_message_change=_receive)
 
@@ -71,9 +74,10 @@ def _receive() -> None:
     if isinstance(message.get("text"), str) and up_to_date and not kept.text_replaced:
         tab.text = kept.incoming[state.TEXT] = message["text"]
         tab.revision, tab.push = str(message.get("revision")), None
-    if isinstance(message.get("link"), str):
+    if isinstance(link := message.get("link"), dict) and link.get("id") != tab.link:
+        tab.link = str(link.get("id"))
         try:
-            values = links.unpack(message["link"])
+            values = links.unpack(str(link.get("fragment")))
         except TokenprismError as error:
             tab.link_error = str(error)
             return

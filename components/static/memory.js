@@ -8,6 +8,7 @@ let awaitingRestore = false;
 let fromPython = {};
 let pushedRevision;
 let handedOver;
+let link = null;
 
 export default function render(mounted) {
   component = mounted;
@@ -15,10 +16,13 @@ export default function render(mounted) {
   if (data.session !== session) {
     session = data.session;
     fromPython = {};
-    pushedRevision = handedOver = undefined;
+    pushedRevision = undefined;
     awaitingRestore = Object.keys(read("values", {})).length > 0;
   }
+  // A page change drops a message on its way, so each is repeated until Python confirms it.
+  handedOver = undefined;
   if (data.restored) awaitingRestore = false;
+  if (data.link === link?.id) link = null;
   if (!awaitingRestore) remember(data.values);
   if (data.push && data.push.id !== read("pushed")) {
     write("pushed", data.push.id);
@@ -41,9 +45,10 @@ function report(evenIfEditing = false) {
   const message = {};
   if (awaitingRestore) message.values = read("values", {});
   if (location.hash.startsWith("#share=")) {
-    message.link = location.hash;
+    link = { id: String(Math.random()), fragment: location.hash };
     history.replaceState(history.state, "", location.pathname + location.search);
   }
+  if (link) message.link = link;
   const revision = store.revision();
   const known = [component.data.revision, pushedRevision, handedOver].includes(revision);
   if (store.text !== null && !known && (evenIfEditing || !store.editing)) {

@@ -105,7 +105,7 @@ def test_a_server_path_is_never_read(shared, tmp_path, monkeypatch):
 
 
 def test_a_public_server_offers_other_repos_only_if_the_host_allows_it(monkeypatch):
-    monkeypatch.setattr(pool.st, "get_option", lambda name: "0.0.0.0")
+    monkeypatch.setattr("streamlit.get_option", lambda name: "0.0.0.0")
     assert "only its listed tokenizers" in pool.find("someone/model").error
     assert pool.find("llama3").future.result().name == "llama3"
     monkeypatch.setenv("TOKENPRISM_ALLOW_HUB", "1")
