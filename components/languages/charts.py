@@ -158,7 +158,7 @@ def scatter(
         xaxis={**axis, "title": literal.plotly(pairs[0][0].label)},
         yaxis={**axis, "title": literal.plotly(pairs[0][1].label)},
     )
-    return chart
+    return _unzoomable(chart)
 
 
 def _bar_sizes(count: int) -> tuple[int, int]:
@@ -208,6 +208,7 @@ def _language_axis(order: Sequence[str]) -> dict[str, object]:
         "range": [len(order) - 0.5, -0.5],
         "tickvals": list(range(len(order))),
         "ticktext": [_label(name_of(language)) for language in order],
+        "ticks": "",
         "showgrid": False,
         "zeroline": False,
     }

@@ -77,7 +77,10 @@ def _flores_or_sample(language: str, baseline: str) -> Corpus | None:
 
 
 def _show_pair(corpus: Corpus, row: int, languages: list[str], columns: list[Column]) -> None:
-    for name, tokenizer in ready(columns).items():
+    tokenizers = ready(columns, quiet=True)  # The page may hold the same retry button already.
+    for error in filter(None, (column.slot.error for column in columns)):
+        literal.show_error(error)
+    for name, tokenizer in tokenizers.items():
         for place, language in zip(st.columns(2), languages, strict=False):
             with place.container(gap="xsmall"):
                 try:

@@ -65,9 +65,8 @@ def show_heat_map(survey: Survey) -> None:
     order = cheapest_first(figures, survey.measure)
     # On a phone the map scrolls sideways, so that its numbers stay legible.
     width = 150 + 44 * len(by_tokenizer(figures))
-    st.html(
-        f"<style>.st-key-heat {{overflow-x: auto}} .st-key-heat > * {{min-width: {width}px}}</style>"
-    )
+    rules = f".st-key-heat {{overflow-x: auto}} .st-key-heat > * {{min-width: {width}px}}"
+    st.html(f"<style>{rules}</style>")
     with st.container(key="heat"):
         for start in range(0, len(order), _HEAT_MAP_ROWS):
             rows = order[start : start + _HEAT_MAP_ROWS]
@@ -161,10 +160,11 @@ def _introduce(survey: Survey, lead: str, exported: list[Figure] | None = None) 
         )
         st.download_button(
             "CSV",
-            lambda: csv_bytes(figure.record() for figure in figures),
+            csv_bytes(figure.record() for figure in figures),
             "languages.csv",
             "text/csv",
             icon=":material/download:",
+            on_click="ignore",
         )
 
 

@@ -32,7 +32,7 @@ def click(page, target):
 
 def downloaded(page):
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").first.click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button").first.click()
     text = download.value.path().read_text("utf-8-sig")
     return {row["language"]: row for row in csv.DictReader(io.StringIO(text))}
 
@@ -67,7 +67,7 @@ def test_a_click_on_a_bar_shows_a_sentence_again_and_again(open_page):
     expect(page.get_by_text("model-translated")).to_be_visible()
     for _ in range(2):
         page.wait_for_timeout(500)
-        click(page, page.locator(".barlayer .point").nth(3))
+        click(page, page.locator(".barlayer .point").nth(1))
         expect(page.get_by_role("dialog")).to_contain_text("Spanish in cl100k_base")
         assert first_ids(page) == encode(sample_corpus().columns["spa_Latn"][0])
         page.keyboard.press("Escape")
@@ -85,7 +85,7 @@ def test_the_heat_map_leads_to_a_sentence_of_the_users_archive(open_page, shared
     expect(page.get_by_role("button", name="Download FLORES-200")).to_be_visible()
     page.get_by_role("button", name="Use my copy").click()
     page.locator("input[type=file]").set_input_files(shared / "flores" / "flores200_dataset.tar.gz")
-    expect(page.get_by_role("dialog")).to_contain_text(
+    expect(page.get_by_role("dialog", name="The same sentence")).to_contain_text(
         f"Yoruba in cl100k_base: {len(encode(flores['yor_Latn'][0]))} tokens"
     )
 
@@ -94,7 +94,9 @@ def test_the_scatter_filters_by_script_on_a_phone(open_page):
     page = open_page("/languages", phone=True)
     page.get_by_role("tab", name="One against another").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(204)
-    page.get_by_placeholder("All scripts").fill("Hebrew")
+    page.get_by_placeholder("All scripts").evaluate("box => box.scrollIntoView({block: 'center'})")
+    page.get_by_placeholder("All scripts").click()
+    page.keyboard.type("Hebr")
     page.get_by_role("option", name="Hebrew").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

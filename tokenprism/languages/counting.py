@@ -17,7 +17,7 @@ from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 
 _ROWS_A_CALL = 2_500
-_CACHE_BYTES = 100_000_000
+_CACHE_BYTES = 200_000_000  # The largest corpus under eight tokenizers.
 
 
 class Counts(NamedTuple):
