@@ -29,10 +29,8 @@ def cache_folder() -> Path:
 
 def fetch(url: str, path: Path, *, sha256: str, progress: Progress | None = None) -> bytes:
     """The file at `path` if its hash is right; otherwise download it and try to keep it there."""
-    with contextlib.suppress(OSError):
-        data = path.read_bytes()
-        if hashlib.sha256(data).hexdigest() == sha256:
-            return data
+    if (data := kept(path, sha256)) is not None:
+        return data
     host = urlsplit(url).netloc
     data = unless_stalled(lambda report: _download(url, host, report), host, progress)
     if hashlib.sha256(data).hexdigest() != sha256:
@@ -41,11 +39,26 @@ def fetch(url: str, path: Path, *, sha256: str, progress: Progress | None = None
     return data
 
 
-def unless_stalled(work: Callable[[Progress], T], host: str, progress: Progress | None) -> T:
+def kept(path: Path, sha256: str) -> bytes | None:
+    """The file at `path`, unless it is absent or damaged."""
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    return data if hashlib.sha256(data).hexdigest() == sha256 else None
+
+
+def unless_stalled(
+    work: Callable[[Progress], T],
+    host: str,
+    progress: Progress | None,
+    on_disk: Callable[[], int] = lambda: 0,
+) -> T:
     """Run `work`, but give up once it has reported nothing for STALL_SECONDS.
 
     Socket time-outs alone miss name look-ups and a client's own retries. `progress` is called
-    on the caller's thread.
+    on the caller's thread. A change in `on_disk()` is progress too, as `work` may be waiting
+    for another process's download of the same file.
     """
     from concurrent.futures import Future, wait
 
@@ -63,7 +76,11 @@ def unless_stalled(work: Callable[[Progress], T], host: str, progress: Progress 
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
+    written = left_over = on_disk()
     while not wait([outcome], timeout=0.1).done:
+        before, written = written, on_disk()
+        if written > before:
+            report(max(written - left_over, latest[1]), latest[2])
         when, done, total = latest
         if time.monotonic() - when > STALL_SECONDS:
             raise UnavailableError(f"{host} sent nothing for {STALL_SECONDS:g} seconds.")
@@ -80,11 +97,17 @@ def _download(url: str, host: str, report: Progress) -> bytes:
         with requests.get(url, stream=True, timeout=2 * STALL_SECONDS) as response:
             if not response.ok:
                 raise UnavailableError(f"{host} answered {response.status_code}.")
-            total = int(response.headers.get("Content-Length", 0)) or None
+            length = response.headers.get("Content-Length", "")
+            total = int(length) if length.isdecimal() else None
             for chunk in response.iter_content(1 << 14):
                 data += chunk
                 report(len(data), total)
-    except requests.RequestException:
+    except requests.exceptions.SSLError:
+        raise UnavailableError(
+            f"No secure connection to {host} could be made. If a proxy inspects your traffic,"
+            " point REQUESTS_CA_BUNDLE at its certificate."
+        ) from None
+    except OSError:  # the base of requests' own errors
         cause = f"The download from {host} broke off." if data else f"{host} cannot be reached."
         raise UnavailableError(cause) from None
     return bytes(data)

@@ -49,15 +49,16 @@ def download(
 
     \b
       tokenprism download
-      tokenprism download voyage-4-large Qwen/Qwen3-8B
+      tokenprism download voyage-4-large Qwen/Qwen3-8B flores
 
     With no NAME: OpenAI's encodings and the catalog's hub tokenizers, except Voyage's.
+    The name flores fetches the FLORES-200 sentences for the Languages page.
     """
     from tokenprism.tokenizers.catalog import CATALOG
     from tokenprism.tokenizers.offline import prepare
 
     usual = [e.name for e in CATALOG.values() if e.source != "embedded" and e.context is None]
-    failed = False
+    failed = []
     for name in names or usual:
         try:
             with progress_bar(f"Downloading {name}") as report:
@@ -65,6 +66,6 @@ def download(
             print(f"{name} is ready.")
         except TokenprismError as error:
             note(str(error))
-            failed = True
+            failed.append(name)
     if failed:
-        raise typer.Exit(2)
+        raise TokenprismError(f"Not ready: {', '.join(failed)}.")

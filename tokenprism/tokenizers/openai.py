@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tokenprism.downloads import Progress, cache_folder, fetch
+from tokenprism.downloads import Progress, cache_folder, fetch, kept
 from tokenprism.errors import UnavailableError
 from tokenprism.tokenizers.ranked import TiktokenTokenizer
 
@@ -32,8 +32,8 @@ def load_encoding(name: str, progress: Progress | None) -> TiktokenTokenizer:
 
 
 def is_cached(name: str) -> bool:
-    path: Path = _definition(name, lambda url, expected_hash: _cache_path(url))["mergeable_ranks"]
-    return path.is_file()
+    found = _definition(name, lambda url, expected_hash: kept(_cache_path(url), expected_hash))
+    return found["mergeable_ranks"] is not None
 
 
 def vocabulary_folder() -> Path:
