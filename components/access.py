@@ -13,7 +13,7 @@ _LOCAL_NAMES = ["localhost", "127.0.0.1", "::1"]
 def restrict() -> None:
     """Apply the defaults that depend on the address. Call once, before anything is served."""
     address = st.get_option("server.address")
-    if _is_loopback(address) and not st.get_option("server.allowedHosts"):
+    if is_loopback(address) and not st.get_option("server.allowedHosts"):
         # Any web site can point a name of its own at 127.0.0.1 (DNS rebinding).
         config.set_option("server.allowedHosts", [*_LOCAL_NAMES, address])
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -25,7 +25,7 @@ def restrict() -> None:
 def is_shared() -> bool:
     """Whether other machines can get in, directly or through a proxy."""
     names = [st.get_option("server.address"), *st.get_option("server.allowedHosts")]
-    return not all(map(_is_loopback, names))
+    return not all(map(is_loopback, names))
 
 
 def answers_to(name: str) -> bool:
@@ -39,7 +39,7 @@ def other_repos_allowed() -> bool:
     return setting == "1" if setting else not is_shared()
 
 
-def _is_loopback(host: str | None) -> bool:
+def is_loopback(host: str | None) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:

@@ -1,25 +1,24 @@
 """Tokenizers for the web app: loaded in the background, and never from a server path."""
 
 import contextlib
-import os
 import secrets
 import threading
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 
-import streamlit as st
 from cachetools import LRUCache
 
-from components.server import is_loopback
+from components.access import other_repos_allowed
 from tokenprism.errors import TokenprismError
 from tokenprism.tokenizers.base import Tokenizer
-from tokenprism.tokenizers.catalog import CATALOG, DEFAULTS, Entry
+from tokenprism.tokenizers.catalog import CATALOG, DEFAULTS, OFFLINE_DEFAULTS, Entry
 from tokenprism.tokenizers.loading import load_entry
 from tokenprism.tokenizers.names import Resolved, resolve
 
 # Counted in the files' bytes; a loaded tokenizer takes about ten times as much.
 _UPLOAD_BUDGET = 100_000_000
 _SMALLEST_UPLOAD = 200_000
+_PATIENCE_SECONDS = 5
 
 
 @dataclass
@@ -81,11 +80,16 @@ def preload() -> None:
     """Load the default columns while the browser is still fetching the page."""
     for name in DEFAULTS:
         find(name)
+    threading.Thread(target=_preload_stand_ins, daemon=True).start()
 
 
-def other_repos_allowed() -> bool:
-    setting = os.environ.get("TOKENPRISM_ALLOW_HUB")
-    return setting == "1" if setting else is_loopback(st.get_option("server.address"))
+def _preload_stand_ins() -> None:
+    """Have them ready by the time that a stalled download gives up."""
+    wait([find(name).future for name in OFFLINE_DEFAULTS], timeout=_PATIENCE_SECONDS)
+    for name, stand_in in OFFLINE_DEFAULTS.items():
+        slot = find(name)
+        if not (slot.tokenizer or slot.received):
+            find(stand_in)
 
 
 def _find_upload(name: str, handle: str) -> Slot:

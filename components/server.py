@@ -1,8 +1,9 @@
 """The app's own routes, and what runs when the server starts."""
 
 import gc
-import ipaddress
 import sys
+import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -12,6 +13,10 @@ import streamlit as st
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from streamlit import net_util
+
+from components import access, logs
+from components.access import is_loopback as is_loopback
 
 STATIC = Path(__file__).parent / "static"
 
@@ -50,19 +55,34 @@ def component(name: str, module: str, **parts: Any) -> Any:
     return lambda **options: st.components.v2.component(name, js=script, **parts)(**options)
 
 
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     from components import pool
 
+    logs.withhold_values()
+    access.restrict()
     # A busy thread then keeps a keystroke waiting for 1 ms at a time, not 5.
     sys.setswitchinterval(0.001)
     gc.freeze()
     pool.preload()
+    _announce()
     yield
+
+
+def _announce() -> None:
+    address = st.get_option("server.address")
+    everywhere = address in (None, "0.0.0.0", "::")
+    own = _address_on("localhost" if everywhere else address)
+    if st.get_option("logger.hideWelcomeMessage"):
+        print(f"tokenprism is running at {own} (Ctrl+C stops it).", flush=True)
+        if everywhere and (outside := net_util.get_internal_ip()):
+            print(f"Others on your network can open {_address_on(outside)}", flush=True)
+    if not st.get_option("server.headless"):
+        # Streamlit opens a tab for a plain script, but not for an st.App.
+        threading.Thread(target=webbrowser.open, args=(own,), daemon=True).start()
+
+
+def _address_on(host: str) -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    host = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{host}:{st.get_option('server.port')}{url('')}"

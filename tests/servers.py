@@ -1,6 +1,7 @@
 """Starting the app as a user would. The benchmarks use this too."""
 
 import contextlib
+import http.client
 import os
 import socket
 import subprocess
@@ -43,6 +44,21 @@ def serve(*flags, port=None, env=None, command=None, cwd=ROOT, base="", output=N
     finally:
         process.kill()
         process.wait()
+
+
+def socket_opens(port, path, host):
+    """Whether the server on this loopback port opens a WebSocket for a page at `host`."""
+    headers = {
+        "Host": host,
+        "Origin": f"http://{host}",
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": "A" * 22 + "==",
+    }
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=20)) as client:
+        client.request("GET", path, headers=headers)
+        return {101: True, 403: False}[client.getresponse().status]
 
 
 def wait_until_up(url, process):

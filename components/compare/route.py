@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from components import access
 from tokenprism.limits import MAX_PAGE_CHARACTERS
 
 # The longest text, if JSON had to escape every character of it.
@@ -46,5 +47,9 @@ async def _listen(socket: WebSocket, receive: Callable[[Any], Awaitable[None]]) 
 
 def _from_own_page(socket: WebSocket) -> bool:
     host, origin = socket.headers.get("host", ""), socket.headers.get("origin")
-    # Browsers always name their origin; a script that names none has no visitor to impersonate.
-    return origin is None or urlsplit(origin).netloc == host
+    try:
+        # Browsers always name their origin; a script that names none has no visitor to act for.
+        same_origin = origin is None or urlsplit(origin).netloc == host
+        return same_origin and access.answers_to(urlsplit(f"//{host}").hostname or "")
+    except ValueError:
+        return False

@@ -7,11 +7,21 @@ from typing import Annotated
 
 import typer
 
+from tokenprism.errors import TokenprismError
+
+_CACHE_VARIABLES = ("TOKENPRISM_CACHE_DIR", "TIKTOKEN_CACHE_DIR", "HF_HOME", "HF_HUB_CACHE")
+
 
 def serve(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free one.")
+    ] = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "localhost",
     base_path: Annotated[str, typer.Option(help="Serve under this path, behind a proxy.")] = "",
+    public_name: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The host name in visitors' address bar. Repeatable."),
+    ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a tab.")] = False,
 ) -> None:
     """Run the app.
@@ -19,15 +29,61 @@ def serve(
     \b
       tokenprism serve
       tokenprism serve --host 0.0.0.0 --no-browser
+      tokenprism serve --public-name tools.example.org --base-path tokens --no-browser
     """
-    from streamlit.web.cli import main as streamlit
-
-    package = Path(__file__).parents[1]
-    installed = package / "_app" / "app.py"
-    app = installed if installed.exists() else package.parent / "app.py"
-    flags = [f"--server.address={host}"]
+    _check_address(host, port)
+    # Streamlit's own greeting asks an outside service for this machine's public address.
+    flags = [f"--server.address={host}", "--logger.hideWelcomeMessage=true"]
     flags += [f"--server.port={port}"] if port else []
     flags += [f"--server.baseUrlPath={base_path}"] if base_path else []
+    flags += [f"--server.allowedHosts={_host_name(name)}" for name in public_name or []]
     flags += ["--server.headless=true"] if no_browser else []
-    sys.path.insert(0, os.fspath(app.parent))
+
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "_app" / "app.py"
+    app = installed if installed.exists() else package.parent / "app.py"
+    _move_to(app.parent)
+    from streamlit.web.cli import main as streamlit
+
     streamlit(["run", os.fspath(app), *flags], prog_name="streamlit")
+
+
+def _check_address(host: str, port: int | None) -> None:
+    import errno
+    import socket
+
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port or 0), family=family).close()
+    except (OSError, TypeError) as error:  # TypeError: a name that IDNA cannot encode
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            cause = f"Port {port} is in use. Choose another --port, or leave it out for a free one."
+        elif code == errno.EACCES:
+            cause = f"You may not listen on port {port}. Choose a --port above 1023."
+        else:
+            cause = f"“{host}” is not an address of this machine. Try --host 0.0.0.0."
+        raise TokenprismError(cause) from None
+
+
+def _host_name(name: str) -> str:
+    """People paste whole addresses, and Streamlit compares bare names."""
+    from urllib.parse import urlsplit
+
+    try:
+        host = urlsplit(name if "//" in name else f"//{name}").hostname
+    except ValueError:
+        host = None
+    if not host:
+        raise TokenprismError(f"“{name}” is not a host name, such as tools.example.org.")
+    return host
+
+
+def _move_to(folder: Path) -> None:
+    """Streamlit reads settings from the current folder, and `python -m` imports from it."""
+    for variable in _CACHE_VARIABLES:
+        if value := os.environ.get(variable):
+            os.environ[variable] = os.fspath(Path(value).expanduser().absolute())
+    here = Path.cwd()
+    sys.path[:] = [os.fspath(folder), *(path for path in sys.path if Path(path).resolve() != here)]
+    os.chdir(folder)
