@@ -87,6 +87,7 @@ def test_shapes_give_the_same_rows(files):
 
 def test_files_with_other_names_keep_them():
     assert list(columns({"before.json": EN, "after.json": DE})) == ["before", "after"]
+    assert columns({"hr/app_en.json": EN, "hr/app_de.json": DE}) == PAIR
     assert read({"German.txt": "Ja", "English (US).txt": "Yes"}).source == "English (US)"
 
 

@@ -12,7 +12,7 @@ from tokenprism.languages.own.delimited import is_table, read_delimited
 from tokenprism.languages.own.json_file import read_json
 from tokenprism.languages.own.lines import line_up, split_lines
 from tokenprism.languages.own.merge import merge, pick_source
-from tokenprism.languages.own.parts import FileName, Reading
+from tokenprism.languages.own.parts import FileName, Reading, parse_names
 from tokenprism.languages.own.po_file import read_po
 from tokenprism.languages.own.workbook import read_workbook
 from tokenprism.languages.tags import identify
@@ -45,9 +45,9 @@ def read_translations(files: Sequence[tuple[str, bytes]], problems: Sequence[str
         raise TokenprismError(f"There are over {MAX_FILES:,} files.")
     check_size(sum(len(data) for _, data in files), "Together the files are")
     whole = Reading(problems=list(problems))
-    for name, data in files:
+    for file, (name, data) in zip(parse_names([name for name, _ in files]), files, strict=True):
         with _reporting(name, whole):
-            whole.add(_read(FileName.parse(name), data), f"{name}: ")
+            whole.add(_read(file, data), f"{name}: ")
         rows = [part.strings for part in whole.parts] + [lines for _, lines in whole.unkeyed]
         check_cells(sum(map(len, rows)) // 2)  # Every PO file repeats the source.
     _line_up_unkeyed(whole)

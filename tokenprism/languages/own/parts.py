@@ -1,5 +1,6 @@
 """What every reader returns: one language's strings from one place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -41,12 +42,12 @@ class FileName:
     group: str
 
     @classmethod
-    def parse(cls, name: str) -> "FileName":
+    def parse(cls, name: str, by_folder: bool) -> "FileName":
         path = PurePosixPath(name)
         stem, extension = path.stem, path.suffix[1:]
-        folder = path.parent.parent.name if path.parent.name == "LC_MESSAGES" else path.parent.name
+        folder = _folder(name)
         # de/nav.json is German, though "nav" is the code of Navajo.
-        if identify(folder) and (len(stem) == 3 or not identify(stem)):
+        if by_folder and identify(folder) and (len(stem) == 3 or not identify(stem)):
             return cls(name, stem, folder, stem)
         if len(extension) != 3 and identify(extension):  # news.de, as corpora are named.
             return cls(name, stem, extension, stem)
@@ -59,6 +60,17 @@ class FileName:
     def part(self, strings: dict[str, str]) -> Part:
         """The strings of a file that holds one language."""
         return Part(self.language or self.stem, strings, self.group if self.language else "")
+
+
+def parse_names(names: Sequence[str]) -> list[FileName]:
+    """Folders name languages only side by side: alone, hr/ or it/ may be a department's."""
+    by_folder = len({folder for folder in map(_folder, names) if identify(folder)}) > 1
+    return [FileName.parse(name, by_folder) for name in names]
+
+
+def _folder(name: str) -> str:
+    folder = PurePosixPath(name).parent
+    return folder.parent.name if folder.name == "LC_MESSAGES" else folder.name
 
 
 def unique(key: str, taken: dict[str, str]) -> str:
