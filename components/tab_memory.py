@@ -33,13 +33,22 @@ class _Tab:
 
 def sync() -> None:
     """Call once a run, before the page."""
+    _mount(key=_KEY, data=_outgoing(), on_message_change=_receive)
+
+
+def keep() -> None:
+    """Call last in a fragment, whose own runs skip `sync`."""
+    _mount(key="_tab_fragment", data=_outgoing() | {"inFragment": True})
+
+
+def _outgoing() -> dict[str, Any]:
     kept, tab = state.memory(), _tab()
     text = kept.incoming.get(state.TEXT, kept.values.get(state.TEXT, OPENING))
     if kept.text_replaced or text != tab.text:
         tab.text, tab.push = text, {"id": secrets.token_hex(8), "text": text}
         kept.text_replaced = False
     values = {key: value for key, value in kept.values.items() if key != state.TEXT}
-    data = {
+    return {
         "session": kept.session,
         "restored": tab.restored,
         "values": values | {k: v for k, v in kept.incoming.items() if k != state.TEXT},
@@ -48,7 +57,6 @@ def sync() -> None:
         "link": tab.link,
         "page": kept.page,
     }
-    _mount(key=_KEY, data=data, on_message_change=_receive)
 
 
 def take_link_error() -> str | None:

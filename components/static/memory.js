@@ -9,10 +9,12 @@ let fromPython = {};
 let pushedRevision;
 let handedOver;
 let link = null;
+const pushes = new Set();
 
 export default function render(mounted) {
+  const { data } = mounted;
+  if (data.inFragment) return void (data.session === session && take(data));
   component = mounted;
-  const { data } = component;
   if (data.session !== session) {
     session = data.session;
     fromPython = {};
@@ -23,13 +25,17 @@ export default function render(mounted) {
   handedOver = undefined;
   if (data.restored) awaitingRestore = false;
   if (data.link === link?.id) link = null;
+  take(data);
+  report();
+}
+
+function take(data) {
   if (!awaitingRestore) remember(data.values);
-  if (data.push && data.push.id !== read("pushed")) {
-    write("pushed", data.push.id);
+  if (data.push && !pushes.has(data.push.id)) {
+    pushes.add(data.push.id);
     store.replace(data.push.text);
     pushedRevision = store.revision();
   }
-  report();
 }
 
 // Only what Python changed is written, since typing may have got ahead of it.
@@ -53,7 +59,7 @@ function report(evenIfEditing = false) {
   const known = [component.data.revision, pushedRevision, handedOver].includes(revision);
   if (store.text !== null && !known && (evenIfEditing || !store.editing)) {
     handedOver = revision;
-    Object.assign(message, { text: store.text.toWellFormed(), revision, pushed: read("pushed") });
+    Object.assign(message, { text: store.text.toWellFormed(), revision, pushed: [...pushes].at(-1) });
   }
   if (Object.keys(message).length) component.setTriggerValue("message", message);
 }
