@@ -6,7 +6,7 @@ python -m scripts.language_figures flores200_dataset.tar.gz qwen2-tokenizer.json
 import csv
 from pathlib import Path
 
-import typer
+import click
 
 from tokenprism.errors import UnavailableError
 from tokenprism.languages.figures import Totals
@@ -19,6 +19,9 @@ from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.loading import load
 
 
+@click.command()
+@click.argument("archive", type=Path)
+@click.argument("qwen2", type=Path)
 def main(archive: Path, qwen2: Path) -> None:
     corpus = read_paths([archive])
     tokenizers = [*_catalog(), HuggingFaceTokenizer.from_json(QWEN2, qwen2.read_bytes())]
@@ -41,4 +44,4 @@ def _catalog() -> list[Tokenizer]:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main()

@@ -1,8 +1,7 @@
 import json
 
 import pytest
-import typer
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from tests.images.files import picture, video
 from tokenprism import TokenprismError
@@ -15,9 +14,7 @@ def run(tmp_path, monkeypatch):
     (tmp_path / "wide.png").write_bytes(picture(1600, 900))
     (tmp_path / "small.jpg").write_bytes(picture(200, 200, "JPEG"))
     (tmp_path / "broken.png").write_bytes(b"no picture")
-    app = typer.Typer()
-    app.command()(image)
-    return lambda line, **more: CliRunner().invoke(app, line, catch_exceptions=False, **more)
+    return lambda line, **more: CliRunner().invoke(image, line, catch_exceptions=False, **more)
 
 
 def figures(result):

@@ -1,35 +1,41 @@
-"""The command line. Commands import the engine when they run, to keep start-up short."""
+"""The command line. Only the command that runs is imported, to keep start-up short."""
 
 import gc
 import io
 import sys
-from collections.abc import Callable
+from importlib import import_module
 
-import typer
+import click
 
-from tokenprism.cli import budget, count, image, languages, request, serve, show, vocabularies
 from tokenprism.cli.output import note
 from tokenprism.errors import TokenprismError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-_COMMANDS: list[Callable[..., None]] = [
-    serve.serve,
-    count.count,
-    show.show,
-    image.image,
-    languages.languages,
-    request.request,
-    budget.trim,
-    budget.split,
-    vocabularies.tokenizers,
-    vocabularies.download,
-]
-for command in _COMMANDS:
-    app.command()(command)
+_MODULES = {
+    "serve": "serve",
+    "count": "count",
+    "show": "show",
+    "image": "image",
+    "languages": "languages",
+    "request": "request",
+    "trim": "budget",
+    "split": "budget",
+    "tokenizers": "vocabularies",
+    "download": "vocabularies",
+}
 
 
-@app.callback()
-def _help() -> None:
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = _MODULES.get(cmd_name)
+        return getattr(import_module(f"{__name__}.{module}"), cmd_name) if module else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tokenprism")
+def commands() -> None:
     """See how models cut text and images into tokens.
 
     \b
@@ -37,7 +43,7 @@ def _help() -> None:
       tokenprism count prompt.md -t gpt-5 -t llama3
       echo "Red red" | tokenprism show -t cl100k_base
 
-    Exit status: 0, 1 over --max, 2 bad input.
+    No FILE means standard input. Exit status: 0, 1 over --max, 2 bad input.
     """
 
 
@@ -45,7 +51,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        typer.main.get_command(app)(prog_name="tokenprism")
+        commands(prog_name="tokenprism")
     except TokenprismError as error:
         note(f"tokenprism: {error}")
         sys.exit(2)

@@ -2,12 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from tokenprism.cli import options
 from tokenprism.cli.inputs import read_text
-from tokenprism.cli.options import DEFAULT_TOKENIZER, TOKENIZER_HELP, File, Json
 from tokenprism.cli.output import note, print_records
 from tokenprism.cli.vocabularies import load_named
 from tokenprism.errors import TokenprismError
@@ -16,15 +16,22 @@ from tokenprism.text import printable
 if TYPE_CHECKING:
     from tokenprism.tokenizers.base import Tokenizer
 
-Name = Annotated[str, typer.Option("--tokenizer", "-t", metavar="NAME", help=TOKENIZER_HELP)]
-Budget = Annotated[
-    int, typer.Option("--max", metavar="N", help="The most tokens to keep together.")
-]
+_budget = click.option(
+    "--max",
+    "budget",
+    type=int,
+    required=True,
+    metavar="N",
+    help="The most tokens to keep together.",
+)
 
 
-def trim(
-    budget: Budget, file: File = None, name: Name = DEFAULT_TOKENIZER, as_json: Json = False
-) -> None:
+@click.command()
+@options.file
+@options.tokenizer
+@_budget
+@options.as_json
+def trim(file: Path | None, name: str, budget: int, as_json: bool) -> None:
     """Print as much of the start of a text as fits in N tokens.
 
     \b
@@ -38,17 +45,15 @@ def trim(
         _write(text)
 
 
+@click.command()
+@options.file
+@options.tokenizer
+@_budget
+@click.option("--overlap", default=0, metavar="N", help="Repeat up to N tokens of the last chunk.")
+@click.option("--out", "folder", type=options.PATH, help="Save one file a chunk in this folder.")
+@options.as_json
 def split(
-    budget: Budget,
-    file: File = None,
-    name: Name = DEFAULT_TOKENIZER,
-    overlap: Annotated[
-        int, typer.Option(metavar="N", help="Repeat up to N tokens of the chunk before.")
-    ] = 0,
-    folder: Annotated[
-        Path | None, typer.Option("--out", metavar="DIR", help="Save one file a chunk there.")
-    ] = None,
-    as_json: Json = False,
+    file: Path | None, name: str, budget: int, overlap: int, folder: Path | None, as_json: bool
 ) -> None:
     """Split a text into chunks of at most N tokens, at paragraph and sentence ends.
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from tokenprism.cli import options
 from tokenprism.cli.inputs import input_name, note_encoding, read_bytes
-from tokenprism.cli.options import Added, Json, Max, Special, Tokenizers
 from tokenprism.cli.output import note, print_records, progress_bar
 from tokenprism.cli.vocabularies import load_named
 from tokenprism.errors import TokenprismError
@@ -19,13 +19,20 @@ if TYPE_CHECKING:
     from tokenprism.tokenizers.base import Tokenizer
 
 
+@click.command()
+@options.files
+@options.tokenizers
+@options.limit
+@options.special
+@options.added
+@options.as_json
 def count(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None,
-    names: Tokenizers = None,
-    limit: Max = None,
-    special: Special = False,
-    added: Added = False,
-    as_json: Json = False,
+    files: Sequence[Path],
+    names: Sequence[str],
+    limit: int | None,
+    special: bool,
+    added: bool,
+    as_json: bool,
 ) -> None:
     """Count the tokens of text files, or of standard input.
 
@@ -55,7 +62,7 @@ def count(
             note(f"tokenprism: {error}")
             status = 2
     print_records(records, as_json)
-    raise typer.Exit(status)
+    raise SystemExit(status)
 
 
 def _count(

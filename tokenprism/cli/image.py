@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from tokenprism.cli import options
 from tokenprism.cli.inputs import input_name, read_bytes
-from tokenprism.cli.options import Json
 from tokenprism.cli.output import note, print_records
 from tokenprism.errors import TokenprismError
 
@@ -17,30 +18,25 @@ if TYPE_CHECKING:
     from tokenprism.images.media import Media
     from tokenprism.images.quotes import Quote
 
-Models = Annotated[
-    list[str] | None, typer.Option("--model", "-m", metavar="MODEL", help="May be repeated.")
-]
-Detail = Annotated[
-    str | None,
-    typer.Option(metavar="D", help="auto, low, medium, high, original or ultra_high."),
-]
-Sizes = Annotated[
-    list[str] | None, typer.Option("--size", metavar="WxH", help="Count a size, with no file.")
-]
-Fps = Annotated[float | None, typer.Option(metavar="N", help="Video frames to take a second.")]
-MaxPixels = Annotated[int | None, typer.Option(metavar="N", help="Qwen's budget for a picture.")]
-
 _TABLE_COLUMNS = ("tokens", "usd", "model", "file", "width", "height", "frames")
 
 
+@click.command()
+@options.files
+@click.option("-m", "--model", "models", metavar="MODEL", multiple=True, help="Repeatable.")
+@click.option("--detail", metavar="D", help="auto, low, medium, high, original or ultra_high.")
+@click.option("--size", "sizes", metavar="WxH", multiple=True, help="Count a size, with no file.")
+@click.option("--fps", type=float, metavar="N", help="Video frames to take a second.")
+@click.option("--max-pixels", type=int, metavar="N", help="Qwen's budget for a picture.")
+@options.as_json
 def image(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None,
-    models: Models = None,
-    detail: Detail = None,
-    sizes: Sizes = None,
-    fps: Fps = None,
-    max_pixels: MaxPixels = None,
-    as_json: Json = False,
+    files: Sequence[Path],
+    models: Sequence[str],
+    detail: str | None,
+    sizes: Sequence[str],
+    fps: float | None,
+    max_pixels: int | None,
+    as_json: bool,
 ) -> None:
     """Count the tokens of pictures and videos.
 
@@ -56,7 +52,7 @@ def image(
 
     names = list(dict.fromkeys(find_model(name).name for name in models or DEFAULT_MODELS))
     settings = Settings(detail, fps, max_pixels)
-    quotes = [quote(_sized(size), name, settings) for size in sizes or [] for name in names]
+    quotes = [quote(_sized(size), name, settings) for size in sizes for name in names]
     failed = False
     for path in files or ([] if sizes else [Path("-")]):
         try:
@@ -78,7 +74,7 @@ def image(
             note(f"{each.media.name}, {each.model.name}: {remark}")
     # A refusal is a failure only for a model that was asked for by name.
     if failed or (models and any(each.refusal for each in quotes)):
-        raise typer.Exit(2)
+        raise SystemExit(2)
 
 
 def _sized(text: str) -> Media:

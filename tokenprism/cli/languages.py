@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from tokenprism.cli.options import Json, Tokenizers
+from tokenprism.cli import options
 from tokenprism.cli.output import note, print_records, progress_bar
 from tokenprism.cli.vocabularies import load_named
 from tokenprism.errors import TokenprismError
@@ -16,39 +17,34 @@ if TYPE_CHECKING:
     from tokenprism.languages.corpus import Corpus
     from tokenprism.languages.figures import Figure
 
-Paths = Annotated[list[Path] | None, typer.Argument(metavar="[PATH]...")]
-Wanted = Annotated[
-    list[str] | None,
-    typer.Option("--language", "-l", metavar="NAME", help="Only this language. May be repeated."),
-]
-Scripts = Annotated[
-    list[str] | None,
-    typer.Option("--script", metavar="NAME", help="Only this script, such as Cyrillic."),
-]
-Baseline = Annotated[
-    str | None,
-    typer.Option("--relative-to", metavar="NAME", help="English or the source, if left out."),
-]
-Every = Annotated[bool, typer.Option("--all", help="Every tokenizer with shipped figures.")]
-Sample = Annotated[bool, typer.Option("--sample", help="Count the built-in sample.")]
-Download = Annotated[bool, typer.Option("--download", help="Fetch FLORES-200 (26 MB) and keep it.")]
-Strings = Annotated[
-    int | None,
-    typer.Option(min=1, metavar="N", help="List the N costliest strings instead of totals."),
-]
 
-
+@click.command()
+@click.argument("paths", type=options.PATH, nargs=-1, metavar="[PATH]...")
+@options.tokenizers
+@click.option("-l", "--language", "wanted", metavar="NAME", multiple=True, help="Only these.")
+@click.option("--script", "scripts", metavar="NAME", multiple=True, help="Only these scripts.")
+@click.option("--relative-to", "baseline", metavar="NAME", help="Default: English or the source.")
+@click.option("--all", "every", is_flag=True, help="Every tokenizer with shipped figures.")
+@click.option("--sample", is_flag=True, help="Count the built-in sample.")
+@click.option("--download", is_flag=True, help="Fetch FLORES-200 (26 MB) and keep it.")
+@click.option(
+    "--strings",
+    type=click.IntRange(1),
+    metavar="N",
+    help="List the N costliest strings, not totals.",
+)
+@options.as_json
 def languages(
-    paths: Paths = None,
-    names: Tokenizers = None,
-    wanted: Wanted = None,
-    scripts: Scripts = None,
-    baseline: Baseline = None,
-    every: Every = False,
-    sample: Sample = False,
-    download: Download = False,
-    strings: Strings = None,
-    as_json: Json = False,
+    paths: Sequence[Path],
+    names: Sequence[str],
+    wanted: Sequence[str],
+    scripts: Sequence[str],
+    baseline: str | None,
+    every: bool,
+    sample: bool,
+    download: bool,
+    strings: int | None,
+    as_json: bool,
 ) -> None:
     """Compare what the same content costs in each language.
 
@@ -65,14 +61,16 @@ def languages(
     from tokenprism.languages.shipped import FLORES, shipped_name, shipped_totals
     from tokenprism.tokenizers.catalog import DEFAULTS
 
-    names = [*(names or []), *(shipped_totals() if every else [])] or DEFAULTS
+    names = [*names, *(shipped_totals() if every else [])] or DEFAULTS
     names = list(dict.fromkeys(names))
     if paths and (sample or download):
         raise TokenprismError("Give a PATH, --sample or --download, not several of them.")
     if strings and not (paths or sample):
         raise TokenprismError("--strings needs text to look at: give a PATH, or --sample.")
     corpus = _corpus(paths, sample, download, [name for name in names if not shipped_name(name)])
-    shown = pick_languages(corpus.columns if corpus else flores_names(), wanted, scripts)
+    shown = pick_languages(
+        corpus.columns if corpus else flores_names(), list(wanted), list(scripts)
+    )
     for line in [*corpus.problems, *corpus.notes] if corpus else []:
         note(line)
 
@@ -82,11 +80,11 @@ def languages(
         is_flores = not paths and (corpus is None or corpus.name == FLORES)
         figures = [one for name in names for one in _figures(name, corpus, baseline, is_flores)]
         _print_figures([figure for figure in figures if figure.language in shown], as_json)
-    raise typer.Exit(2 if corpus and corpus.problems else 0)
+    raise SystemExit(2 if corpus and corpus.problems else 0)
 
 
 def _corpus(
-    paths: list[Path] | None, sample: bool, download: bool, unshipped: list[str]
+    paths: Sequence[Path], sample: bool, download: bool, unshipped: list[str]
 ) -> Corpus | None:
     """None if the shipped figures are enough."""
     if not (paths or sample or download or unshipped):
@@ -96,7 +94,7 @@ def _corpus(
     from tokenprism.languages.sample import sample_corpus
 
     if paths:
-        return read_paths(paths)
+        return read_paths(list(paths))
     if sample:
         return sample_corpus()
     if corpus := cached_flores():

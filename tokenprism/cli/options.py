@@ -1,24 +1,32 @@
-"""Options that several commands take."""
+"""Arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 DEFAULT_TOKENIZER = "o200k_base"
+PATH = click.Path(path_type=Path, readable=False)  # the reader explains what is wrong
 
-TOKENIZER_HELP = "An encoding, a model, a hub repo or a tokenizer.json."
-Tokenizers = Annotated[
-    list[str] | None,
-    typer.Option("--tokenizer", "-t", metavar="NAME", help=f"{TOKENIZER_HELP} May be repeated."),
-]
-File = Annotated[Path | None, typer.Argument(help="A text file; standard input if left out.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one list of flat records.")]
-Max = Annotated[
-    int | None,
-    typer.Option("--max", min=0, metavar="N", help="Exit with status 1 above N tokens."),
-]
-Special = Annotated[
-    bool, typer.Option("--special", help="Read text such as <|endoftext|> as a control token.")
-]
-Added = Annotated[bool, typer.Option("--added", help="Add what the model adds (BOS, CLS, SEP).")]
+_TOKENIZER_HELP = "An encoding, a model, a hub repo or a tokenizer.json."
+
+file = click.argument("file", type=PATH, required=False)
+files = click.argument("files", type=PATH, nargs=-1, metavar="[FILE]...")
+tokenizer = click.option(
+    "-t", "--tokenizer", "name", metavar="NAME", default=DEFAULT_TOKENIZER, help=_TOKENIZER_HELP
+)
+tokenizers = click.option(
+    "-t",
+    "--tokenizer",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help=f"{_TOKENIZER_HELP} Repeatable.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one list of flat records.")
+limit = click.option(
+    "--max", "limit", type=click.IntRange(0), metavar="N", help="Exit with status 1 above N tokens."
+)
+special = click.option(
+    "--special", is_flag=True, help="Read text such as <|endoftext|> as a control token."
+)
+added = click.option("--added", is_flag=True, help="Add what the model adds (BOS, CLS, SEP).")

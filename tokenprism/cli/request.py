@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
+from tokenprism.cli import options
 from tokenprism.cli.inputs import read_text
-from tokenprism.cli.options import Json, Max
 from tokenprism.cli.output import note, print_records
 from tokenprism.errors import TokenprismError
 from tokenprism.text import printable
@@ -18,24 +18,25 @@ if TYPE_CHECKING:
     from tokenprism.prompts.parts import RequestCount
 
 
+@click.command()
+@options.file
+@click.option("-m", "--model", help="Count for this model, not the body's.")
+@options.limit
+@click.option("--parts", is_flag=True, help="With --json, one record a part instead of the total.")
+@click.option(
+    "--ask-provider",
+    is_flag=True,
+    help="Send the request off this machine, for OpenAI or Anthropic to count it."
+    " Uses OPENAI_API_KEY or ANTHROPIC_API_KEY.",
+)
+@options.as_json
 def request(
-    file: Annotated[Path | None, typer.Argument(help="JSON; standard input if left out.")] = None,
-    model: Annotated[
-        str | None, typer.Option("--model", "-m", help="Count for this model, not the body's.")
-    ] = None,
-    limit: Max = None,
-    parts: Annotated[
-        bool, typer.Option("--parts", help="With --json, one record a part instead of the total.")
-    ] = False,
-    ask_provider: Annotated[
-        bool,
-        typer.Option(
-            "--ask-provider",
-            help="Send the request off this machine, for OpenAI or Anthropic to count it."
-            " Uses OPENAI_API_KEY or ANTHROPIC_API_KEY.",
-        ),
-    ] = False,
-    as_json: Json = False,
+    file: Path | None,
+    model: str | None,
+    limit: int | None,
+    parts: bool,
+    ask_provider: bool,
+    as_json: bool,
 ) -> None:
     """Count an API request: where its tokens go, whether it fits, and what it costs.
 
@@ -56,7 +57,7 @@ def request(
         _print_report(count, record)
     if limit is not None and record["tokens"] > limit:
         note(f"{record['tokens']:,} tokens, over --max {limit:,}.")
-        raise typer.Exit(1)
+        raise SystemExit(1)
     if limit is not None and record["at_least"]:
         note(f"Within --max {limit:,} only as far as it could be counted: {record['uncounted']}.")
 

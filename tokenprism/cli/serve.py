@@ -2,27 +2,29 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tokenprism.errors import TokenprismError
 
 _CACHE_VARIABLES = ("TOKENPRISM_CACHE_DIR", "TIKTOKEN_CACHE_DIR", "HF_HOME", "HF_HUB_CACHE")
 
 
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next free one.")
+@click.option("--host", default="localhost", help="0.0.0.0 lets other machines in.")
+@click.option("--base-path", default="", help="Serve under this path, behind a proxy.")
+@click.option(
+    "--public-name",
+    metavar="NAME",
+    multiple=True,
+    help="The host name in visitors' address bar. Repeatable.",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a tab.")
 def serve(
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free one.")
-    ] = None,
-    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "localhost",
-    base_path: Annotated[str, typer.Option(help="Serve under this path, behind a proxy.")] = "",
-    public_name: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="The host name in visitors' address bar. Repeatable."),
-    ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a tab.")] = False,
+    port: int | None, host: str, base_path: str, public_name: Sequence[str], no_browser: bool
 ) -> None:
     """Run the app.
 
@@ -36,7 +38,7 @@ def serve(
     flags = [f"--server.address={host}", "--logger.hideWelcomeMessage=true"]
     flags += [f"--server.port={port}"] if port else []
     flags += [f"--server.baseUrlPath={base_path}"] if base_path else []
-    flags += [f"--server.allowedHosts={_host_name(name)}" for name in public_name or []]
+    flags += [f"--server.allowedHosts={_host_name(name)}" for name in public_name]
     flags += ["--server.headless=true"] if no_browser else []
 
     package = Path(__file__).resolve().parents[1]

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from tokenprism.cli import options
 from tokenprism.cli.inputs import read_text
-from tokenprism.cli.options import Added, File, Json, Special, Tokenizers
 from tokenprism.cli.output import print_records
 from tokenprism.cli.vocabularies import load_named
 from tokenprism.text import printable
@@ -19,13 +21,15 @@ if TYPE_CHECKING:
     from tokenprism.tokenizers.tokenization import Tokenization
 
 
+@click.command()
+@options.file
+@options.tokenizers
+@click.option("--ids", is_flag=True, help="Print the IDs under the text.")
+@options.special
+@options.added
+@options.as_json
 def show(
-    file: File = None,
-    names: Tokenizers = None,
-    ids: Annotated[bool, typer.Option("--ids", help="Print the IDs under the text.")] = False,
-    special: Special = False,
-    added: Added = False,
-    as_json: Json = False,
+    file: Path | None, names: Sequence[str], ids: bool, special: bool, added: bool, as_json: bool
 ) -> None:
     """Show a text's tokens, coloured by ID.
 

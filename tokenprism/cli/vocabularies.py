@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from tokenprism.cli.options import DEFAULT_TOKENIZER, Json
+from tokenprism.cli import options
 from tokenprism.cli.output import note, print_records, progress_bar
 from tokenprism.errors import TokenprismError
 
@@ -15,19 +16,21 @@ if TYPE_CHECKING:
     from tokenprism.tokenizers.names import Resolved
 
 
-def load_named(names: list[str] | None) -> list[tuple[Resolved, Tokenizer]]:
+def load_named(names: Sequence[str]) -> list[tuple[Resolved, Tokenizer]]:
     """The tokenizers for -t. The caller must show each `estimate` beside its count."""
     from tokenprism.tokenizers.loading import load_entry
     from tokenprism.tokenizers.names import resolve
 
     loaded = []
-    for resolved in [resolve(name, files=True) for name in names or [DEFAULT_TOKENIZER]]:
+    for resolved in [resolve(name, files=True) for name in names or [options.DEFAULT_TOKENIZER]]:
         with progress_bar(f"Downloading {resolved.entry.name}") as report:
             loaded.append((resolved, load_entry(resolved.entry, report)))
     return loaded
 
 
-def tokenizers(as_json: Json = False) -> None:
+@click.command()
+@options.as_json
+def tokenizers(as_json: bool) -> None:
     """List the tokenizers that have a short name.
 
     Model names such as gpt-5, any owner/repo on the Hugging Face hub and the path of a
@@ -42,9 +45,9 @@ def tokenizers(as_json: Json = False) -> None:
     print_records(records, as_json)
 
 
-def download(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
-) -> None:
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+def download(names: Sequence[str]) -> None:
     """Fetch vocabularies now, for use with no network.
 
     \b
