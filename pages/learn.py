@@ -6,12 +6,11 @@ from components.learn.drawing import styles
 from components.learn.lessons import show_lessons
 from components.learn.stages import show_stages
 from components.learn.steps import show_steps
+from components.learn.tab import run_tab
 from components.learn.training import show_training
 from components.learn.vocabulary import show_decoder, show_vocabulary
-from components.literal import show_error
 from components.picker import pick_tokenizers, ready
 from components.state import choice
-from tokenprism.errors import TokenprismError
 
 TABS = {
     "Lessons": show_lessons,
@@ -33,7 +32,4 @@ tabs = st.tabs(list(TABS), key=choice("learn_tab", "Lessons", TABS), on_change="
 for tab, show in zip(tabs, TABS.values(), strict=True):
     if tab.open:
         with tab:
-            try:
-                show(tokenizers)
-            except TokenprismError as error:
-                show_error(error)
+            run_tab(show, tokenizers)

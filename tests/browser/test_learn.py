@@ -125,11 +125,14 @@ def test_search_and_decode(open_page):
 
 def test_the_compare_text_can_be_trained_on_and_survives_a_reload(open_page):
     page = open_page("/")
+    page.wait_for_selector("[data-count]")
     page.locator("textarea").first.fill("low lower lowest")
     page.get_by_role("link", name="Learn").click()
     open_tab(page, "Train your own").get_by_role("button", name="Use my text").click()
     learned = ["lo", "low", " low", " lowe"]
     expect(page.locator(".chip bdi")).to_have_text(learned)
     expect(page.get_by_role("slider")).to_have_value("260")
+    # The tab stores a run's values just after it draws them.
+    page.wait_for_function("Object.values(sessionStorage).some(v => /train_size.:260/.test(v))")
     page.reload()
     expect(page.locator(".chip bdi")).to_have_text(learned)

@@ -1,0 +1,22 @@
+"""The open tab, which reruns without the rest of the page."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from components import literal, tab_memory
+from tokenprism.errors import TokenprismError
+from tokenprism.tokenizers.base import Tokenizer
+
+Tokenizers = Mapping[str, Tokenizer]
+
+
+@st.fragment
+def run_tab(show: Callable[[Tokenizers], None], tokenizers: Tokenizers) -> None:
+    # In a container, so that the memory stays mounted however many elements the tab draws.
+    with st.container():
+        try:
+            show(tokenizers)
+        except TokenprismError as error:
+            literal.show_error(error)
+    tab_memory.keep()
