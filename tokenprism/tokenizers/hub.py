@@ -85,7 +85,8 @@ def _download(repo: str, filename: str, progress: Progress | None, *, again: boo
     def work(report: Progress) -> Path:
         class Reporter(tqdm):  # type: ignore[type-arg]
             def __init__(self, **options: Any) -> None:
-                super().__init__(**options | {"disable": True})
+                options["disable"] = True
+                super().__init__(**options)
 
             def update(self, n: float | None = 1) -> None:
                 self.n += n or 0
