@@ -16,7 +16,6 @@ from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
 from components import access, logs
-from components.access import is_loopback as is_loopback
 
 STATIC = Path(__file__).parent / "static"
 
