@@ -13,6 +13,7 @@ from tokenprism.tokenizers.catalog import CATALOG, DEFAULTS, MODELS, OFFLINE_DEF
 
 _KEY = "tokenizers"
 _ASKED_FOR = "tokenizers_asked_for"
+_EXCESS = "_tokenizers_left_out"
 _STANDING_IN = "_defaults_replaced"
 _OPTIONS = [
     *(name for name, entry in CATALOG.items() if entry.context is None),
@@ -59,7 +60,7 @@ def pick_tokenizers() -> list[Column]:
     in_address = names if st.session_state.get(_ASKED_FOR) else []
     if st.query_params.get_all("t") != in_address:
         st.query_params["t"] = in_address
-    if excess := st.session_state.pop("_tokenizers_left_out", None):
+    if excess := st.session_state.get(_EXCESS):
         literal.show_error(f"At most {MAX_COLUMNS} columns fit; left out: {', '.join(excess)}.")
     _explain_replacements(names)
     if any(name in own for name in names):
@@ -123,12 +124,12 @@ def _select(names: object) -> None:
     listed = names if isinstance(names, list) else []
     unique = list(dict.fromkeys(str(name).strip()[:200] for name in listed if name))
     state.memory().incoming[_KEY] = unique[:MAX_COLUMNS]
-    st.session_state["_tokenizers_left_out"] = unique[MAX_COLUMNS:]
     _note_own_choice()
+    st.session_state[_EXCESS] = unique[MAX_COLUMNS:]
 
 
 def _note_own_choice() -> None:
-    st.session_state[_ASKED_FOR] = True
+    st.session_state[_ASKED_FOR], st.session_state[_EXCESS] = True, []
 
 
 def _missing_defaults() -> list[str]:

@@ -12,6 +12,7 @@ export class Editor {
   constructor(area, data, signal, handlers) {
     Object.assign(this, { area, handlers, limit: data.limit, forced: data.lineEnd });
     this.load(store.text ?? data.opening);
+    area.disabled = false; // until now, typing would have been overwritten
     const on = (target, type, handler) => target.addEventListener(type, handler, { signal });
     on(area, "input", () => this.changed());
     on(area, "paste", (event) => this.checkPaste(event));

@@ -15,7 +15,8 @@ HUB = ["gpt2", "bert", "bert-multilingual", "roberta", "xlm-roberta", "t5", "min
 NAMES = [*OPENAI, *EMBEDDED, *HUB, "voyage-4-large"]
 
 AWKWARD = [
-    *" \n\r\t'/,.=<>[]_-aAsZ019яبก猫か한，。\x01\x1c\x85\xa0▁ﬁ½İ\u0958\u037a\u0301\u0338\u200d\ufeff",
+    *" \n\r\t'/,.=<>[]_-aAsZ019яبก猫か한，。",
+    *"\x01\x1c\x85\xa0▁ﬁ½İ\u0958\u037a\u0301\u0338\u200d\ufeff",
     *["  ", "\n\n", "\r\n", "'s", "'LL", " the", "word", "12345", "🦉", "🇰🇿", "👩‍🔬", "कि"],
     *["<|endoftext|>", "<|endofprompt|>", "<|reserved_200018|>", "<|im_end|>", "<|eot_id|>"],
     *["</s>", "<s>", "[INST]", "[SEP]", "<mask>", "<extra_id_0>", "[REFERENCE_DOC_1]"],

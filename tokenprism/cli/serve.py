@@ -1,6 +1,7 @@
 """`tokenprism serve`."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -45,9 +46,10 @@ def serve(
     installed = package / "_app" / "app.py"
     app = installed if installed.exists() else package.parent / "app.py"
     _move_to(app.parent)
-    from streamlit.web.cli import main as streamlit
-
-    streamlit(["run", os.fspath(app), *flags], prog_name="streamlit")
+    command = [sys.executable, "-m", "streamlit", "run", os.fspath(app), *flags]
+    if os.name == "nt":  # where exec would hand the console back to the shell
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)
 
 
 def _check_address(host: str, port: int | None) -> None:
@@ -86,6 +88,4 @@ def _move_to(folder: Path) -> None:
     for variable in _CACHE_VARIABLES:
         if value := os.environ.get(variable):
             os.environ[variable] = os.fspath(Path(value).expanduser().absolute())
-    here = Path.cwd()
-    sys.path[:] = [os.fspath(folder), *(path for path in sys.path if Path(path).resolve() != here)]
     os.chdir(folder)
