@@ -1,8 +1,10 @@
 """The navigation and the live route."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from components import frame, server
+from components.isolation import IsolateLocalPages
 
 PAGES = {
     "compare": ":material/view_column:",
@@ -21,4 +23,4 @@ def main() -> None:
     frame.run(st.navigation(pages, position="top"))
 
 
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan, on_script_error=frame.explain)
+app = st.App(main, routes=server.routes(), middleware=[Middleware(IsolateLocalPages)], lifespan=server.lifespan, on_script_error=frame.explain)

@@ -82,9 +82,13 @@ def row_parts(
     found = spans(tokens, start, stop, last)
     # IDs between right-to-left letters would break their joining, so they get a line below.
     joined = bool(_RIGHT_TO_LEFT.search(tokens.text, start, stop))
+    plain = not (joined or disputed or titles) and cut_at is None
     parts = []
     for span in found:
         text = tokens.text[span.start : span.end]
+        if plain and not (span.mark or span.carried) and len(span.ids) == 1:
+            parts.append(_plain_element(span.ids[0], text))
+            continue
         classes: str = span.mark
         if joined:
             classes += " joined rtl" if _RIGHT_TO_LEFT.search(text) else " joined"
@@ -101,6 +105,14 @@ def row_parts(
         chips = " ".join(f'<b class="c{colour_index(i)}">{i}</b>' for i in opened)
         parts.append(f'<div class="id-line">{chips}</div>')
     return parts
+
+
+@lru_cache(maxsize=20_000)
+def _plain_element(token_id: int, text: str) -> str:
+    """The commonest span. Its leading space is a class, as an element would cost a third more."""
+    lead = " " if text[0] == " " and text[1:2] != " " else ""
+    content = lead + visible_html(text[len(lead) :])
+    return _element(Span(0, 0, 0, [token_id], 0, ""), content, "lead" if lead else "", "")
 
 
 def _element(span: Span, content: str, classes: str, title: str) -> str:
@@ -134,16 +146,13 @@ def _title(tokens: Tokenization, span: Span) -> str:
 
 def visible_html(text: str) -> str:
     """Any text as HTML in which nothing is unseen. It belongs inside a .tp-tokens element."""
-    escaped = html.escape(text, quote=False)
-    if escaped.isascii() and escaped.isprintable() and " " not in escaped[1:]:
-        return "<wbr><s> </s>" + escaped[1:] if escaped.startswith(" ") else escaped
-    return _UNSEEN.sub(_stand_in, escaped)
+    return _UNSEEN.sub(_stand_in, html.escape(text, quote=False))
 
 
 def _stand_in(found: re.Match[str]) -> str:
     unseen = found[0]
     if unseen[0] == " ":
-        return f"{'<wbr>' if found.span() == (0, 1) else ''}<s>{unseen}</s>"
+        return f"<s>{unseen}</s>"
     if unseen == "\n":
         return "<q></q>"
     if unseen == "\t":

@@ -51,6 +51,8 @@ class Session:
         self._exports: set[asyncio.Task[None]] = set()
         self._version = self._view = self._anchor = 0
         self._width, self._lines = 45, 12
+        self._spare = True
+        """Whether to send rows beyond the view. After a paste they can follow a moment later."""
         self._caret: int | None = None
         self._edges = [0, 0]
         self._repaired = False
@@ -68,6 +70,7 @@ class Session:
             await self._edit(message)
         elif kind == "view":
             self._view, self._anchor = int(message["view"]), int(message["anchor"])
+            self._spare = True
             self._caret = self._anchor if message.get("reveal") else None
             self._changed.set()
         elif kind == "inspect":
@@ -145,13 +148,15 @@ class Session:
         self._caret = None if message.get("caret") is None else int(message["caret"])
         if "anchor" in message:
             self._anchor = int(message["anchor"])
+        elif self._caret is not None and len(inserted) > self._width * self._lines:
+            self._anchor, self._spare = self._caret, False
         self._changed.set()
 
     def _advance(self, document: Document) -> list[asyncio.Future[Any]]:
         """Lay out the window, and bring each column up to date or set it working."""
         self._edges = self._window(document.text)
         if self._caret is not None and not self._shows(self._caret, document.text):
-            self._anchor = self._caret
+            self._anchor, self._spare = self._caret, False
             self._edges = self._window(document.text)
         window = (self._edges[0], self._edges[-1])
         jobs = [lane.advance(document.text, self._switches, *window) for lane in self._lanes]
@@ -159,8 +164,11 @@ class Session:
 
     def _window(self, text: str) -> list[int]:
         self._anchor = min(max(self._anchor, 0), len(text))
-        # A screen above the anchor and one below the screen that it heads, for smooth scrolling.
-        return window_edges(text, self._anchor, self._width, self._lines + 2, 2 * self._lines + 4)
+        above, below = self._lines + 2, 2 * self._lines + 4
+        if not self._spare:
+            above = self._lines - 2 if self._anchor == len(text) else self._lines // 2
+            below = self._lines
+        return window_edges(text, self._anchor, self._width, above, below)
 
     def _shows(self, at: int, text: str) -> bool:
         return self._edges[0] <= at < self._edges[-1] or at == self._edges[-1] == len(text)

@@ -70,7 +70,17 @@ export class Columns {
     if (frame.caret !== null) this.show(frame.caret);
     else if (atEnd && this.edges.at(-1) === this.length) this.scroller.scrollTop = 2 * MAX_HEIGHT;
     else if (sharedY !== null) this.shiftUp(this.yOf(shared) - sharedY);
-    if (scrolled || !settled || frame.caret !== null) this.scrolled();
+    if (frame.caret !== null) this.pause();
+    else if (scrolled || !settled) this.scrolled();
+  }
+
+  // Rows beyond the view can wait until what was just typed or pasted is on the screen.
+  pause() {
+    clearTimeout(this.paused);
+    this.paused = setTimeout(() => {
+      this.paused = 0;
+      this.scrolled();
+    }, 40);
   }
 
   setSpace(above, below) {
@@ -107,7 +117,7 @@ export class Columns {
   // Asks for another window when the view nears an end of this one.
   scrolled() {
     const rows = this.rows();
-    if (!rows.length || this.view !== this.answered) return;
+    if (!rows.length || this.paused || this.view !== this.answered) return;
     const margin = 5 * this.lineHeight;
     const lacksAbove = this.edges[0] > 0 && box(rows[0]).top > this.viewTop() - margin;
     const lacksBelow =

@@ -77,8 +77,8 @@ export class Editor {
     const start = codePoints(before.slice(0, head));
     const removed = codePoints(before.slice(head, before.length - tail));
     const text = this.counted.slice(head, this.counted.length - tail);
-    this.handlers.edited({ start, removed, text, caret: start + codePoints(text) });
     store.type(this.forced === null ? this.counted : convert(value, this.own));
+    this.handlers.edited({ start, removed, text, caret: start + codePoints(text) });
   }
 
   followCaret() {

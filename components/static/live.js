@@ -8,6 +8,8 @@ import { save } from "./save.js";
 import { store } from "./store.js";
 
 const BEHIND_MS = 200;
+const KEY_PATIENCE_MS = 10;
+const PASTE_PATIENCE_MS = 40;
 const views = new WeakMap();
 
 export default function render(component) {
@@ -99,9 +101,13 @@ class LiveView {
     }
     this.needsWhole = false;
     if (message.type === "text") this.wholeVersion = this.version;
-    this.connection.send({ ...message, version: this.version });
     this.behindTimer ||= setTimeout(() => this.fallBehind(), BEHIND_MS);
     this.part("restore").hidden = !store.displaced;
+    message.version = this.version;
+    if (message.type === "text" || this.offline) return this.connection.send(message);
+    const patience = message.text.length > 200 ? PASTE_PATIENCE_MS : KEY_PATIENCE_MS;
+    // Reading its height has the editor laid out while the server works.
+    this.connection.exchange(message, patience, () => this.editor.area.scrollHeight);
   }
 
   // What is drawn is no longer the text in the editor.

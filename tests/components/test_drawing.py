@@ -31,7 +31,7 @@ def test_every_token_is_drawn_once_and_text_stays_text(shared, name, text):
     text = f"<script>{text}\"'&lt;"
     drawing = Drawing(tokens_html(tokenprism.load(name).tokenize(text), ids=False))
     assert drawing.ids == reference(name)(text)
-    assert drawing.tags <= {"div", "span", "s", "u", "q", "em", "i", "wbr"}
+    assert drawing.tags <= {"div", "span", "s", "u", "q", "em", "i"}
     assert re.findall("[!-~\ufffd]", drawing.text) == re.findall("[!-~\ufffd]", text)
 
 
