@@ -9,7 +9,7 @@ import { store } from "./store.js";
 
 const BEHIND_MS = 200;
 const KEY_PATIENCE_MS = 10;
-const PASTE_PATIENCE_MS = 40;
+const PASTE_PATIENCE_MS = 30;
 const views = new WeakMap();
 
 export default function render(component) {
