@@ -23,4 +23,10 @@ def main() -> None:
     frame.run(st.navigation(pages, position="top"))
 
 
-app = st.App(main, routes=server.routes(), middleware=[Middleware(IsolateLocalPages)], lifespan=server.lifespan, on_script_error=frame.explain)
+app = st.App(
+    main,
+    routes=server.routes(),
+    middleware=[Middleware(IsolateLocalPages)],
+    lifespan=server.lifespan,
+    on_script_error=frame.explain,
+)

@@ -1,5 +1,6 @@
 """Tokenizers for the web app: loaded in the background, and never from a server path."""
 
+import asyncio
 import contextlib
 import secrets
 import threading
@@ -48,6 +49,7 @@ class Slot:
 
 
 _lock = threading.Lock()
+_route_loop: asyncio.AbstractEventLoop | None = None
 _catalog: dict[Entry, Slot] = {}
 _other_repos: LRUCache[Entry, Slot] = LRUCache(12)
 _uploads: LRUCache[str, tuple[Tokenizer, int]] = LRUCache(_UPLOAD_BUDGET, lambda kept: kept[1])
@@ -76,8 +78,10 @@ def add_upload(label: str, data: bytes) -> str:
     return handle
 
 
-def preload() -> None:
+def preload(route_loop: asyncio.AbstractEventLoop) -> None:
     """Load the default columns while the browser is still fetching the page."""
+    global _route_loop
+    _route_loop = route_loop
     for name in DEFAULTS:
         find(name)
     threading.Thread(target=_preload_stand_ins, daemon=True).start()
@@ -126,12 +130,19 @@ def _warm(tokenizer: Tokenizer) -> None:
     tokenizer.tokenize("Builds its tables now, not at the first key.")
 
 
+async def _use(tokenizer: Tokenizer) -> None:
+    tokenizer.encode("First!")
+
+
 def _fill(slot: Slot, entry: Entry) -> None:
     def report(received: int, total: int | None) -> None:
         slot.received, slot.total = received, total
 
     try:
         tokenizer = load_entry(entry, report)
+        if _route_loop:
+            # tiktoken's pattern stays 1.4 times as fast on the first thread to use it.
+            asyncio.run_coroutine_threadsafe(_use(tokenizer), _route_loop).result()
         _warm(tokenizer)
         slot.future.set_result(tokenizer)
     except TokenprismError as error:

@@ -1,6 +1,8 @@
 """The app's own routes, and what runs when the server starts."""
 
+import asyncio
 import gc
+import json
 import sys
 import threading
 import webbrowser
@@ -18,6 +20,7 @@ from streamlit import net_util
 from components import access, logs
 
 STATIC = Path(__file__).parent / "static"
+_QUIET_AFTER_SECONDS = 4
 
 
 class _Modules(StaticFiles):
@@ -47,11 +50,18 @@ def component(name: str, module: str, **parts: Any) -> Any:
     script = f"""
         export default async function (component) {{
           const module = await import(new URL({url(f"modules/{module}")!r}, location.href));
-          return module.default(component);
+          const data = JSON.parse(new TextDecoder().decode(component.data));
+          return module.default({{ ...component, data }});
         }}
     """
-    # Registered at each use, as pages are imported before there is a runtime to register with.
-    return lambda **options: st.components.v2.component(name, js=script, **parts)(**options)
+
+    def mount(data: object = None, **options: Any) -> Any:
+        # Registered at each use, as pages are imported before there is a runtime to register with.
+        registered = st.components.v2.component(name, js=script, **parts)
+        # As bytes, or Streamlit imports pandas (half a second) to look for data frames in it.
+        return registered(data=json.dumps(data).encode(), **options)
+
+    return mount
 
 
 @asynccontextmanager
@@ -63,9 +73,20 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # A busy thread then keeps a keystroke waiting for 1 ms at a time, not 5.
     sys.setswitchinterval(0.001)
     gc.freeze()
-    pool.preload()
+    pool.preload(asyncio.get_running_loop())
+    # The other pages' first visit would wait for these. Late, so that Compare's does not.
+    later = threading.Timer(_QUIET_AFTER_SECONDS, _import_chart_libraries)
+    later.daemon = True
+    later.start()
     _announce()
     yield
+
+
+def _import_chart_libraries() -> None:
+    import pandas  # noqa: F401
+    import plotly.graph_objects
+
+    plotly.graph_objects.Figure(plotly.graph_objects.Bar()).to_json()
 
 
 def _announce() -> None:

@@ -1,14 +1,15 @@
 """Where text enters and leaves: bytes to text, broken surrogates, terminals."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import BinaryIO
 
 from tokenprism.errors import TokenprismError
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 CHUNK_BYTES = 1 << 20
 
@@ -27,7 +28,8 @@ def decode_text(data: bytes, name: str) -> DecodedText:
     'Köln'
     """
     encoding = detect_encoding(data)
-    return DecodedText("".join(decode_chunks(data, name, encoding)), encoding, has_bom(data))
+    text = "".join(decode_chunks(io.BytesIO(data), name, encoding))
+    return DecodedText(text, encoding, has_bom(data))
 
 
 def detect_encoding(data: bytes) -> str:
@@ -42,9 +44,9 @@ def has_bom(data: bytes) -> bool:
     return data.startswith(_BOMS)
 
 
-def decode_chunks(data: bytes, name: str, encoding: str) -> Iterator[str]:
-    """The text a megabyte at a time, so that a large file is never held twice."""
-    chunks = (data[at : at + CHUNK_BYTES] for at in range(0, len(data), CHUNK_BYTES))
+def decode_chunks(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
+    """The text a megabyte at a time, so that a large file need not be held."""
+    chunks = iter(lambda: file.read(CHUNK_BYTES), b"")
     not_text = TokenprismError(f"{name} is not a text file: it holds binary data.")
     try:
         for chunk in codecs.iterdecode(chunks, encoding):
@@ -57,9 +59,12 @@ def decode_chunks(data: bytes, name: str, encoding: str) -> Iterator[str]:
 
 def settle(text: str) -> str:
     """Replace each half of a broken surrogate pair with U+FFFD, as tiktoken does."""
-    if text.isascii() or not _SURROGATE.search(text):
-        return text
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    try:
+        if not text.isascii():
+            text.encode()  # several times as fast as a search
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
 
 
 def printable(text: str) -> str:

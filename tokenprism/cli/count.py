@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from tokenprism.cli import options
-from tokenprism.cli.inputs import input_name, note_encoding, read_bytes
+from tokenprism.cli.inputs import TextFile
 from tokenprism.cli.output import note, print_records, progress_bar
 from tokenprism.cli.vocabularies import load_named
 from tokenprism.errors import TokenprismError
-from tokenprism.text import CHUNK_BYTES, decode_chunks, detect_encoding, has_bom
+from tokenprism.text import CHUNK_BYTES
 
 if TYPE_CHECKING:
     from tokenprism.tokenizers.base import Tokenizer
@@ -40,42 +41,48 @@ def count(
       tokenprism count prompt.md -t gpt-5 -t llama3
       tokenprism count prompts/*.md --max 4000
     """
-    tokenizers = load_named(names)
-    records: list[dict[str, object]] = []
     status = 0
-    for path in files or [Path("-")]:
-        name = input_name(path)
+
+    @contextmanager
+    def others_still_count() -> Iterator[None]:
+        nonlocal status
         try:
-            data = read_bytes(path)
-            encoding = detect_encoding(data)
-            for resolved, tokenizer in tokenizers:
-                tokens = _count(tokenizer, data, name, encoding, special, added)
-                records.append(
-                    {"tokens": tokens, "tokenizer": resolved.name, "file": name}
-                    | {"estimate": resolved.estimate}
-                )
-                if limit is not None and tokens > limit:
-                    note(f"{name}: {tokens:,} tokens in {resolved.name}, over --max {limit:,}.")
-                    status = status or 1
-            note_encoding(name, encoding, has_bom(data))
+            yield
         except TokenprismError as error:
             note(f"tokenprism: {error}")
             status = 2
+
+    # Files first: finding an encoding takes twice the file's size, which is then free again.
+    sources = []
+    for path in files or [Path("-")]:
+        with others_still_count():
+            sources.append(TextFile(path))
+    tokenizers = load_named(names)
+
+    records: list[dict[str, object]] = []
+    for source in sources:
+        with others_still_count():
+            for resolved, tokenizer in tokenizers:
+                tokens = _count(tokenizer, source, special, added)
+                records.append(
+                    {"tokens": tokens, "tokenizer": resolved.name, "file": source.name}
+                    | {"estimate": resolved.estimate}
+                )
+                if limit is not None and tokens > limit:
+                    note(f"{source.name}: {tokens:,} in {resolved.name}, over --max {limit:,}.")
+                    status = status or 1
     print_records(records, as_json)
     raise SystemExit(status)
 
 
-def _count(
-    tokenizer: Tokenizer, data: bytes, name: str, encoding: str, special: bool, added: bool
-) -> int:
-    chunks = decode_chunks(data, name, encoding)
-    if len(data) <= CHUNK_BYTES:
-        return tokenizer.count("".join(chunks), special, added)
-    with progress_bar(f"Counting {name}") as report:
+def _count(tokenizer: Tokenizer, source: TextFile, special: bool, added: bool) -> int:
+    if source.size <= CHUNK_BYTES:
+        return tokenizer.count("".join(source.chunks()), special, added)
+    with progress_bar(f"Counting {source.name}") as report:
 
         def reported() -> Iterator[str]:
-            for index, chunk in enumerate(chunks):
-                report(index * CHUNK_BYTES, len(data))
+            for index, chunk in enumerate(source.chunks()):
+                report(index * CHUNK_BYTES, source.size)
                 yield chunk
 
         return sum(tokenizer.count_chunks(reported(), special, added))

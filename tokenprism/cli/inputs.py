@@ -1,11 +1,13 @@
 """Files and standard input."""
 
+import io
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from tokenprism.cli.output import note
 from tokenprism.errors import TokenprismError
-from tokenprism.text import decode_text
+from tokenprism.text import decode_chunks, detect_encoding, has_bom
 
 
 def input_name(path: Path | None) -> str:
@@ -25,13 +27,23 @@ def read_bytes(path: Path | None) -> bytes:
 
 
 def read_text(path: Path | None) -> str:
-    decoded = decode_text(read_bytes(path), input_name(path))
-    note_encoding(input_name(path), decoded.encoding, decoded.had_bom)
-    return decoded.text
+    return "".join(TextFile(path).chunks())
 
 
-def note_encoding(name: str, encoding: str, had_bom: bool) -> None:
-    if had_bom:
-        note(f"{name}: read as {encoding}; its byte order mark is not counted.")
-    elif encoding not in ("ascii", "utf-8"):
-        note(f"{name}: read as {encoding}.")
+class TextFile:
+    """Text that can be gone through more than once, without holding a large file in memory."""
+
+    def __init__(self, path: Path | None) -> None:
+        data = read_bytes(path)
+        self.name, self.size, self._encoding = input_name(path), len(data), detect_encoding(data)
+        # A pipe cannot be read again.
+        self._source = path if path and str(path) != "-" and path.is_file() else data
+        if has_bom(data):
+            note(f"{self.name}: read as {self._encoding}; its byte order mark is not counted.")
+        elif self._encoding not in ("ascii", "utf-8"):
+            note(f"{self.name}: read as {self._encoding}.")
+
+    def chunks(self) -> Iterator[str]:
+        source = self._source
+        with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+            yield from decode_chunks(file, self.name, self._encoding)

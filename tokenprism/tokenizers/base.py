@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from tokenprism.tokenizers.tokenization import Tokenization
 
 _BLOCK_CHARACTERS = 50_000
+_BLOCKS_WORTH_A_COPY = 100
 
 
 class Tokenizer(ABC):
@@ -62,7 +64,7 @@ class Tokenizer(ABC):
         return [len(ids) for ids in self.encode_many(texts)]
 
     def count(self, text: str, special: bool = False, added: bool = False) -> int:
-        """How many tokens the text has. Long texts are counted on every core.
+        """How many tokens the text has. Long texts are counted on several cores.
 
         >>> load("cl100k_base").count("No signal out here.")
         5
@@ -76,11 +78,19 @@ class Tokenizer(ABC):
         from concurrent.futures import Future, ThreadPoolExecutor
 
         yield len(self.added_before + self.added_after) if added else 0
-        workers = min(os.cpu_count() or 1, 8)
+        workers = min(os.cpu_count() or 1, 4)
+        local = threading.local()
+
+        def count(index: int, block: str) -> int:
+            if index >= _BLOCKS_WORTH_A_COPY * workers and not vars(local):
+                local.copy = self.for_one_thread()
+            counter: Tokenizer = vars(local).get("copy", self)
+            return counter.count_block(block, special, index > 0)
+
         with ThreadPoolExecutor(workers) as pool:
             running: deque[Future[int]] = deque()
             for index, block in self._blocks(chunks, special):
-                running.append(pool.submit(self.count_block, block, special, index > 0))
+                running.append(pool.submit(count, index, block))
                 if len(running) > 4 * workers:
                     yield running.popleft().result()
             yield from (job.result() for job in running)
@@ -96,6 +106,10 @@ class Tokenizer(ABC):
         from tokenprism.tokenizers import budget
 
         return budget.split(self, text, max_tokens, overlap)
+
+    def for_one_thread(self) -> Tokenizer:
+        """A copy for a thread with much to do, where having its own makes it faster."""
+        return self
 
     def count_block(self, text: str, special: bool, continued: bool) -> int:
         return len(self.encode_block(text, special, continued))
