@@ -47,7 +47,7 @@ def has_bom(data: bytes) -> bool:
 def decode_chunks(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
     """The text a megabyte at a time, so that a large file need not be held."""
     chunks = iter(lambda: file.read(CHUNK_BYTES), b"")
-    not_text = TokenprismError(f"{name} is not a text file: it holds binary data.")
+    not_text = TokenprismError(f"{name} is not a text file: it holds NUL or other binary bytes.")
     try:
         for chunk in codecs.iterdecode(chunks, encoding):
             if "\0" in chunk:

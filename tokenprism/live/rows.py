@@ -9,6 +9,7 @@ import regex
 
 ROW_CHARACTERS = 600
 _SEARCH_WIDTH = 200
+_FLAG_REACH = 20_000  # bounds the cost of a row; a longer run of flags may be paired wrongly
 _GOOD_BREAKS = [
     re.compile(r"(?<=[.!?।؟])(?= [^\W\d])|(?<=[。！？])(?=\w)"),
     re.compile(r"(?<=\S)(?= \w)|(?<=[,;/，])(?=[\w\"{])"),
@@ -68,7 +69,7 @@ def _break(text: str, at: int) -> int | None:
     for pattern in _GOOD_BREAKS:
         if found := pattern.search(text, at, stop):
             return found.start()
-    halves = _FLAG_HALVES.match(text, 0, at)
+    halves = _FLAG_HALVES.match(text, max(at - _FLAG_REACH, 0), at)
     if halves and halves[0]:
         return at + len(halves[0]) % 2
     # A cluster longer than the search is broken, or one row could be the whole text.
