@@ -23,7 +23,7 @@ def run(page: Page) -> None:
         large = st.toggle("Large type", key=state.choice(state.LARGE_TYPE, False))
         sharing = st.button("Share", icon=":material/link:", type="tertiary")
     if large:
-        st.html("<style>html { font-size: 22px !important; }</style>")
+        st.html(server.STATIC / "large-type.css")
     # Always drawn, so that a message does not move the page's elements and so remount them.
     with st.container(key="app_notices"):
         if error := tab_memory.take_link_error():

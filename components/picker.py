@@ -42,7 +42,7 @@ def pick_tokenizers() -> list[Column]:
     own = _own()
     if _KEY not in state.memory().values and (named := st.query_params.get_all("t")):
         _select(named)
-    if _KEY in state.memory().incoming and state.memory().incoming[_KEY] != DEFAULTS:
+    elif _KEY in state.memory().incoming and state.memory().incoming[_KEY] != DEFAULTS:
         _select(state.memory().incoming[_KEY])
     state.choice(_KEY, DEFAULTS)
     _replace_missing_defaults()

@@ -61,6 +61,8 @@ class Session:
         kind = message["type"]
         if kind == "settings":
             self._configure(message)
+            if self._document is None and self._version:
+                await self._reply(type="resend")
         elif kind == "text":
             self._document = Document()
             await self._edit(message | {"start": 0, "removed": 0})

@@ -52,6 +52,7 @@ def summary(column: Column, slot: Slot, added: bool, fewest: int | None) -> str:
     if column.text:
         facts.append(f"{column.count / len(column.text):.2f} per character")
     badge = ""
+    fewest = None if estimate else fewest  # an estimate is not ranked
     if fewest and total == fewest and not column.unknown:
         badge = '<mark class="fewest">fewest</mark>'
     elif fewest and total > fewest:

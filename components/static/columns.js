@@ -175,6 +175,7 @@ export class Columns {
 }
 
 const box = (element) => element.getBoundingClientRect();
+const newRow = () => Object.assign(document.createElement("div"), { className: "row" });
 
 class Column {
   rows = [];
@@ -198,10 +199,11 @@ class Column {
     // A number names a row of the last frame. A new row takes over the one that it displaces.
     const kept = new Set(rows.filter(Number.isInteger));
     const next = rows.map((row, index) => {
-      if (Number.isInteger(row)) return this.rows[row];
+      // A frame that was on its way when this column was added again may name rows it never had.
+      if (Number.isInteger(row)) return this.rows[row] ?? newRow();
       const recycled = !kept.has(index) && this.rows[index];
       kept.add(recycled ? index : null);
-      return fill(recycled || Object.assign(document.createElement("div"), { className: "row" }), row);
+      return fill(recycled || newRow(), row);
     });
     this.rows.forEach((row, index) => kept.has(index) || row.remove());
     let previous = this.above;

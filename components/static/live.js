@@ -3,6 +3,7 @@
 import { Columns } from "./columns.js";
 import { Connection } from "./connection.js";
 import { Editor } from "./editor.js";
+import { FocusGuard } from "./focus-guard.js";
 import { Pointer } from "./pointer.js";
 import { save } from "./save.js";
 import { store } from "./store.js";
@@ -40,9 +41,16 @@ class LiveView {
       moved: (anchor) => this.columns.reveal(anchor),
       notify: (text, alert) => this.notify(text, alert),
     });
+    const guard = new FocusGuard(this.editor.area, signal);
     this.connection = new Connection(data.route, signal, {
-      opened: () => this.start(),
-      closed: () => this.fallBehind("Reconnecting to the server. Your text is safe here."),
+      opened: () => {
+        this.start();
+        guard.release();
+      },
+      closed: () => {
+        this.fallBehind("Reconnecting to the server. Your text is safe here.");
+        guard.hold();
+      },
       received: (message) => this.receive(message),
       receivedFile: (blob) => save(blob, this.exporting, (text) => this.notify(text)),
     });
@@ -101,13 +109,17 @@ class LiveView {
     }
     this.needsWhole = false;
     if (message.type === "text") this.wholeVersion = this.version;
-    this.behindTimer ||= setTimeout(() => this.fallBehind(), BEHIND_MS);
+    this.expectFrame();
     this.part("restore").hidden = !store.displaced;
     message.version = this.version;
     if (message.type === "text" || this.offline) return this.connection.send(message);
     const patience = message.text.length > 200 ? PASTE_PATIENCE_MS : KEY_PATIENCE_MS;
     // Reading its height has the editor laid out while the server works.
     this.connection.exchange(message, patience, () => this.editor.area.scrollHeight);
+  }
+
+  expectFrame() {
+    this.behindTimer ||= setTimeout(() => this.fallBehind(), BEHIND_MS);
   }
 
   // What is drawn is no longer the text in the editor.
@@ -142,13 +154,11 @@ class LiveView {
     const whole = frame.edges[0] === 0 && frame.edges.at(-1) === frame.length;
     setText(this.part("place"), whole ? "" : ` · drawing ${first} to ${last}; scroll for the rest`);
     this.columns.paint(frame);
-    if (frame.version === this.version) {
-      clearTimeout(this.behindTimer);
-      this.behindTimer = 0;
-      this.root.classList.remove("behind");
-    } else if (this.root.classList.contains("behind")) {
-      this.columns.withdrawCounts();
-    }
+    clearTimeout(this.behindTimer);
+    this.behindTimer = 0;
+    if (frame.version === this.version) this.root.classList.remove("behind");
+    else if (this.root.classList.contains("behind")) this.columns.withdrawCounts();
+    else this.expectFrame();
     this.pointer.refresh();
   }
 

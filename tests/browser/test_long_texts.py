@@ -107,7 +107,7 @@ def test_typing_flat_out_across_reruns_and_a_restart(visit):
         )
         page.keyboard.type(words * 2, delay=2)
         expect_counts(page, words * 2)
-    page.keyboard.type(words)
+    page.keyboard.type(words, delay=120)  # long enough for Streamlit's connection dialog
     expect(page.locator(".notice")).to_contain_text("Reconnecting")
     expect(column(page, "o200k_base")).not_to_have_attribute("data-count", re.compile("."))
     with serve(port=server.port):

@@ -112,6 +112,7 @@ def test_too_many_columns_and_too_large_a_tokenizer_are_refused(server, visit, t
     names = [*(f"gpt-5.{minor}" for minor in range(1, 7)), "gpt-5", "gpt-4o", "o3"]
     page = opened(visit(f"{server.url}/?t={'&t='.join(names)}"), names[0])
     expect(page.locator("[data-tokenizer]")).to_have_count(8)
+    expect(page.get_by_text("At most 8 columns fit")).to_be_visible()
     with (tmp_path / "large.json").open("wb") as file:
         file.truncate(53_000_000)
     page.get_by_role("button", name="Upload").first.click()

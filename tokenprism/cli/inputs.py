@@ -14,14 +14,22 @@ def input_name(path: Path | None) -> str:
     return "stdin" if path is None or str(path) == "-" else str(path)
 
 
-def read_bytes(path: Path | None) -> bytes:
-    """A file's bytes; standard input's for None or "-"."""
+def read_bytes(path: Path | None, most: int | None = None) -> bytes:
+    """A file's bytes; standard input's for None or "-". More than `most` are refused."""
+    data = _read(path, -1 if most is None else most + 1)
+    if most is not None and len(data) > most:
+        raise TokenprismError(f"{input_name(path)} is over the limit of {most // 10**6} MB a file.")
+    return data
+
+
+def _read(path: Path | None, size: int) -> bytes:
     if path is None or str(path) == "-":
         if sys.stdin.isatty():
             note("Reading standard input; end it with Ctrl+D.")
-        return sys.stdin.buffer.read()
+        return sys.stdin.buffer.read(size)
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(size)
     except OSError as error:
         raise TokenprismError(f"{path} cannot be read: {error.strerror}.") from None
 
