@@ -1,6 +1,5 @@
 """The live route, driven without a browser."""
 
-import json
 import threading
 
 import pytest
@@ -26,11 +25,15 @@ def start(socket, text, names=("llama3",)):
     socket.send_json({"type": "text", "text": text, "version": 1})
 
 
-def counts_when(socket, wanted):
+def frame_when(socket, wanted, version=1):
     while True:
-        counts = [column["count"] for column in socket.receive_json()["columns"]]
-        if wanted(counts):
-            return counts
+        frame = socket.receive_json()
+        if frame["version"] >= version and wanted(c["count"] for c in frame["columns"]):
+            return frame
+
+
+def counts_when(socket, wanted, version=1):
+    return [column["count"] for column in frame_when(socket, wanted, version)["columns"]]
 
 
 def edit(socket, text, version=2):
@@ -69,7 +72,8 @@ def test_a_text_pushed_out_of_the_cache_is_asked_for_again(client, monkeypatch):
             start(socket, "ten chars " * 16_000)
             counts_when(socket, all)
         edit(first, "a")
-        assert first.receive_json() == {"type": "resend"}
+        replies = iter(first.receive_json, None)
+        assert next(r for r in replies if r.get("version") != 1) == {"type": "resend"}
 
 
 def test_a_slow_column_holds_up_no_other_and_shows_no_stale_count(client, monkeypatch, shared):
@@ -83,7 +87,7 @@ def test_a_slow_column_holds_up_no_other_and_shows_no_stale_count(client, monkey
         try:
             for version, text in enumerate(["low tide", "very low tide"], 2):
                 edit(socket, text.split()[0] + " ", version)
-                assert counts_when(socket, any) == [len(reference("llama3")(text)), None]
+                assert counts_when(socket, any, version) == [len(reference("llama3")(text)), None]
         finally:
             go_on.set()
         assert counts_when(socket, all)[1] == len(reference("bert")("very low tide"))
@@ -94,7 +98,7 @@ def test_only_changed_rows_are_sent(client):
         start(socket, "one\ntwo\nthree")
         counts_when(socket, all)
         edit(socket, "x")
-        assert json.loads(socket.receive_text())["columns"][0]["rows"][1:] == [1, 2]
+        assert frame_when(socket, all, 2)["columns"][0]["rows"][1:] == [1, 2]
 
 
 def test_a_server_path_is_never_read(shared, tmp_path, monkeypatch):

@@ -1,0 +1,189 @@
+"""Each feature through Python, the command line and the page, on a small and a large input.
+
+Prints a Markdown table of seconds. The inputs are FLORES-200 sentences in several languages,
+which nothing was tuned on. Python and the page are warm; the command line starts a process.
+"""
+
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page, expect, sync_playwright
+
+import tokenprism
+from benchmarks.common import best_of, sample, source
+from tests.browser import compare
+from tests.servers import serve
+from tokenprism.images.reading import image_size
+from tokenprism.languages.measuring import measure
+from tokenprism.languages.own.files import read_translations
+
+LANGUAGES = {"en": "eng_Latn", "de": "deu_Latn", "hi": "hin_Deva", "ja": "jpn_Jpan"}
+NAME = "o200k_base"
+
+
+@dataclass
+class Case:
+    label: str
+    python: Callable[[], object]
+    command: list[object]
+    page: Callable[[Page], Callable[[], None]] | None = None
+    """Gets the page ready, and returns what is to be timed."""
+    path: str = "/"
+
+
+def mixed_text(size: int) -> str:
+    return "".join(sample(code, size // len(LANGUAGES)) for code in LANGUAGES.values())
+
+
+def text_cases(folder: Path, size: int) -> list[Case]:
+    tokenizer, text = tokenprism.load(NAME), mixed_text(size)
+    file = folder / f"{size}.txt"
+    file.write_text(text, "utf-8")
+    count, budget = str(tokenizer.count(text)), size // 10
+
+    def upload(page: Page) -> Callable[[], None]:
+        compare.opened(page)
+        page.get_by_role("button", name="Upload").first.click()
+
+        def timed() -> None:
+            page.locator("input[type=file]").first.set_input_files(file)
+            page.locator(f'[data-tokenizer="{NAME}"][data-count="{count}"]').wait_for()
+
+        return timed
+
+    def export(page: Page) -> Callable[[], None]:
+        upload(page)()
+        page.keyboard.press("Escape")
+
+        def timed() -> None:
+            with page.expect_download():
+                compare.column(page, NAME).get_by_role("button", name="CSV").click()
+
+        return timed
+
+    of = f"{size:,} characters"
+    return [
+        Case(f"Count, {of}", partial(tokenizer.count, text), ["count", file], upload),
+        Case(f"Every token, {of}", partial(tokenizer.tokenize, text), ["show", file], export),
+        Case(f"Trim, {of}", partial(tokenizer.trim, text, budget), ["trim", file, "--max", budget]),
+        Case(f"Split, {of}", partial(tokenizer.split, text, 200), ["split", file, "--max", 200]),
+    ]
+
+
+def request_case(folder: Path, size: int) -> Case:
+    lines = mixed_text(size).splitlines()
+    messages = [
+        {"role": ["user", "assistant"][at // 10 % 2], "content": "\n".join(lines[at : at + 10])}
+        for at in range(0, len(lines), 10)
+    ]
+    body = {"model": "gpt-5.6-sol", "messages": messages}
+    file = folder / f"{size}.json"
+    file.write_text(json.dumps(body, ensure_ascii=False), "utf-8")
+    total = f"{tokenprism.request_tokens(body).tokens:,}"
+
+    def upload(page: Page) -> Callable[[], None]:
+        page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
+
+        def timed() -> None:
+            page.locator("input[type=file]").set_input_files(file)
+            page.locator(".st-key-prompt_total").get_by_text(total).wait_for()
+
+        return timed
+
+    work = partial(tokenprism.request_tokens, body)
+    return Case(f"Request, {size:,} characters", work, ["request", file], upload, "/prompt")
+
+
+def images_case(folder: Path, number: int) -> Case:
+    photo = io.BytesIO()
+    Image.effect_mandelbrot((4000, 2250), (-2, -1, 1, 1), 50).convert("RGB").save(photo, "JPEG")
+    files = [folder / f"photo{index}.jpg" for index in range(number)]
+    for file in files:
+        file.write_bytes(photo.getvalue())
+
+    def count() -> None:
+        for file in files:
+            tokenprism.image_tokens(*image_size(file.read_bytes(), file.name), "gpt-4o")
+
+    def upload(page: Page) -> Callable[[], None]:
+        def timed() -> None:
+            page.locator("input[type=file]").set_input_files(files)
+            page.locator('[data-model="gpt-4o"][data-tokens="1105"]').first.wait_for()
+            page.locator('[data-test-script-state="notRunning"]').wait_for()
+
+        return timed
+
+    return Case(f"Photos, {number}", count, ["image", *files], upload, "/images")
+
+
+def translations_case(folder: Path, rows: int) -> Case:
+    columns = [source(code).splitlines() for code in LANGUAGES.values()]
+    file = folder / f"{rows}.csv"
+    with file.open("w", encoding="utf-8", newline="") as table:
+        body = ([f"k{n}", *(f"{c[n % len(c)]} {n}" for c in columns)] for n in range(rows))
+        csv.writer(table).writerows([["key", *LANGUAGES], *body])
+
+    def count() -> object:
+        return measure(read_translations([(file.name, file.read_bytes())]), tokenprism.load(NAME))
+
+    def upload(page: Page) -> Callable[[], None]:
+        page.get_by_text("Your translations", exact=True).click()
+        page.locator("input[type=file]").wait_for(state="attached")
+
+        def timed() -> None:
+            page.locator("input[type=file]").set_input_files(file)
+            page.get_by_role("tab", name="Costliest strings").wait_for()
+            page.locator(".ytick", has_text="Hindi").first.wait_for()
+            page.locator('[data-test-script-state="notRunning"]').wait_for()
+
+        return timed
+
+    command = ["languages", file, "-t", NAME]
+    return Case(f"Translations, {rows:,} rows", count, command, upload, "/languages")
+
+
+def run(arguments: list[object]) -> None:
+    command = [sys.executable, "-m", "tokenprism", *map(str, arguments)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def in_page(page: Page, url: str, case: Case) -> str:
+    if case.page is None:
+        return ""
+    page.set_default_timeout(120_000)
+    page.goto(url + case.path)
+    expect(page.get_by_role("button", name="Share")).to_be_visible(timeout=60_000)
+    page.wait_for_timeout(2000)
+    timed = case.page(page)
+    page.wait_for_timeout(500)
+    return f"{best_of(1, timed):.2f}"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name, serve() as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        folder, sizes = Path(name), (2_000, 1_000_000)
+        by_size = [[*text_cases(folder, size), request_case(folder, size)] for size in sizes]
+        cases = [case for pair in zip(*by_size, strict=True) for case in pair]
+        cases += [images_case(folder, 1), images_case(folder, 50)]
+        cases += [translations_case(folder, 50), translations_case(folder, 20_000)]
+        print("| Feature | Python | Command line | Page |\n|---|--:|--:|--:|")
+        for case in cases:
+            python, command = best_of(2, case.python), best_of(2, partial(run, case.command))
+            with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
+                shown = in_page(page, server.url, case)
+            print(f"| {case.label} | {python:.4f} | {command:.2f} | {shown} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
