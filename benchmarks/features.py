@@ -95,7 +95,7 @@ def request_case(folder: Path, size: int) -> Case:
         page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
 
         def timed() -> None:
-            page.locator("input[type=file]").set_input_files(file)
+            page.locator("input[type=file]").first.set_input_files(file)
             page.locator(".st-key-prompt_total").get_by_text(total).wait_for()
 
         return timed
@@ -117,7 +117,7 @@ def images_case(folder: Path, number: int) -> Case:
 
     def upload(page: Page) -> Callable[[], None]:
         def timed() -> None:
-            page.locator("input[type=file]").set_input_files(files)
+            page.locator("input[type=file]").first.set_input_files(files)
             page.locator('[data-model="gpt-4o"][data-tokens="1105"]').first.wait_for()
             page.locator('[data-test-script-state="notRunning"]').wait_for()
 
@@ -138,10 +138,10 @@ def translations_case(folder: Path, rows: int) -> Case:
 
     def upload(page: Page) -> Callable[[], None]:
         page.get_by_text("Your translations", exact=True).click()
-        page.locator("input[type=file]").wait_for(state="attached")
+        page.locator("input[type=file]").first.wait_for(state="attached")
 
         def timed() -> None:
-            page.locator("input[type=file]").set_input_files(file)
+            page.locator("input[type=file]").first.set_input_files(file)
             page.get_by_role("tab", name="Costliest strings").wait_for()
             page.locator(".ytick", has_text="Hindi").first.wait_for()
             page.locator('[data-test-script-state="notRunning"]').wait_for()

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+# Plotly uses pandas if it finds it, even while another thread is half-way through importing it.
+import pandas  # noqa: F401
 import streamlit as st
 
 from components import state

@@ -33,6 +33,7 @@ def run(page: Page) -> None:
         share_dialog(state.memory().left_out)
     state.memory().left_out = []
     page.run()
+    tab_memory.keep("page")
 
 
 def explain(error: Exception) -> bool:

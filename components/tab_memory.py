@@ -36,9 +36,9 @@ def sync() -> None:
     _mount(key=_KEY, data=_outgoing(), on_message_change=_receive)
 
 
-def keep() -> None:
-    """Call last in a fragment, whose own runs skip `sync`."""
-    _mount(key="_tab_fragment", data=_outgoing() | {"inFragment": True})
+def keep(place: str = "fragment") -> None:
+    """Send what was declared after `sync`. Call last in a page, and in a fragment."""
+    _mount(key=f"_tab_{place}", data=_outgoing() | {"afterwards": True})
 
 
 def _outgoing() -> dict[str, Any]:

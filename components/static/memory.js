@@ -13,7 +13,10 @@ const pushes = new Set();
 
 export default function render(mounted) {
   const { data } = mounted;
-  if (data.inFragment) return void (data.session === session && take(data));
+  if (data.afterwards) {
+    if (data.session === session && data.restored === component.data.restored) take(data);
+    return;
+  }
   component = mounted;
   if (data.session !== session) {
     session = data.session;
