@@ -143,7 +143,7 @@ def translations_case(folder: Path, rows: int) -> Case:
         def timed() -> None:
             page.locator("input[type=file]").first.set_input_files(file)
             page.get_by_role("tab", name="Costliest strings").wait_for()
-            page.locator(".ytick", has_text="Hindi").first.wait_for()
+            page.locator(".barlayer .point").first.wait_for()
             page.locator('[data-test-script-state="notRunning"]').wait_for()
 
         return timed

@@ -14,6 +14,7 @@ _GOOD_BREAKS = [
     re.compile(r"(?<=[.!?।؟])(?= [^\W\d])|(?<=[。！？])(?=\w)"),
     re.compile(r"(?<=\S)(?= \w)|(?<=[,;/，])(?=[\w\"{])"),
 ]
+_WIDE = re.compile("[\u2e80-\ud7a3\uff01-\uff60]+")  # Chinese, Japanese and Korean
 _CLUSTER = regex.compile(r"\X")
 _FLAG_HALVES = regex.compile(r"(?r)\p{RI}*")
 
@@ -29,15 +30,15 @@ def row_edges(text: str, start: int, stop: int) -> list[int]:
 def window_edges(text: str, anchor: int, width: int, above: int, below: int) -> list[int]:
     """Edges of the rows that fill about `above` and `below` lines of `width` around `anchor`."""
     edges = [row_start(text, anchor)]
-    above -= (anchor - edges[0]) // width
-    below += (anchor - edges[0]) // width
+    passed = _lines(text[edges[0] : anchor], width) - 1
+    above, below = above - passed, below + passed
     while above > 0 and edges[-1] > 0:
         edges.append(row_start(text, edges[-1] - 1))
-        above -= (edges[-2] - edges[-1]) // width + 1
+        above -= _lines(text[edges[-1] : edges[-2]], width)
     edges.reverse()
     while True:
         edges.append(row_end(text, edges[-1]))
-        below -= (edges[-1] - edges[-2]) // width + 1
+        below -= _lines(text[edges[-2] : edges[-1]], width)
         if below <= 0 or edges[-1] == len(text):
             return edges
 
@@ -59,6 +60,11 @@ def row_end(text: str, start: int) -> int:
     line = text.rfind("\n", 0, start) + 1
     edge = _break(text, start + ROW_CHARACTERS - (start - line) % ROW_CHARACTERS)
     return edge or text.find("\n", start) + 1 or len(text)
+
+
+def _lines(row: str, width: int) -> int:
+    wide = 0 if row.isascii() else sum(map(len, _WIDE.findall(row)))
+    return (len(row) + 2 * wide // 3) // width + 1
 
 
 def _break(text: str, at: int) -> int | None:
