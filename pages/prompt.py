@@ -14,6 +14,7 @@ from components.prompts.summary import show_summary
 from components.prompts.usage import show_usage
 from components.prompts.versions import show_versions
 from components.prompts.workbench import open_workbench
+from components.state import choice
 from tokenprism.errors import TokenprismError
 
 TOOLS = {
@@ -40,7 +41,7 @@ with answer:
         st.stop()
     show_summary(bench.count)
 
-tabs = tools.tabs(list(TOOLS), key="prompt_tab", on_change="rerun")
+tabs = tools.tabs(list(TOOLS), key=choice("prompt_tab", "Breakdown", TOOLS), on_change="rerun")
 for tab, show in zip(tabs, TOOLS.values(), strict=True):
     if tab.open:
         with tab:

@@ -1,5 +1,7 @@
 """Where the tokens go: a strip and a table of parts, and the tokens of the one clicked."""
 
+from collections import Counter
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -7,11 +9,12 @@ from components.charts import SERIES_COLOURS, show_chart
 from components.literal import markdown, plotly
 from components.prompts.legend import legend_html
 from components.prompts.workbench import Workbench
+from components.state import choice
 from components.token_html import show_tokens
 from tokenprism.prompts.parts import Kind, Part, RequestCount
 from tokenprism.spreadsheet import csv_bytes
 
-_MOST_BARS = 10
+_MOST_BARS = 8
 _MOST_CHARACTERS = 6000
 _MOST_RENDERED = 100_000
 _COLOURS = dict(zip(Kind, SERIES_COLOURS, strict=False))
@@ -25,20 +28,20 @@ def show_breakdown(bench: Workbench) -> None:
         st.caption("There is nothing to count yet.")
         return
     largest = sorted(range(len(parts)), key=lambda at: -parts[at].tokens)
-    picked = st.session_state.get(_PICKED, len(parts))
-    if picked >= len(parts):
+    picked = st.session_state[choice(_PICKED, -1)]
+    if not 0 <= picked < len(parts):
         picked = next((at for at in largest if parts[at].text), largest[0])
-    shown = largest[:_MOST_BARS]
     overview, detail = st.columns([6, 5])
     with overview:
         show_chart(
-            _bars(count, shown, picked),
+            _bars(count, largest, picked),
             alt="Tokens in the largest parts of the prompt. The table below has them all.",
             key="prompt_chart",
             on_select=_pick_bar,
             selection_mode="points",
         )
-        st.html(legend_html({parts[at].kind: _COLOURS[parts[at].kind] for at in shown}))
+        kinds = count.tokens_by_kind().items()
+        st.html(legend_html({f"{kind} {tokens:,}": _COLOURS[kind] for kind, tokens in kinds}))
     with detail:
         _show_part(count, parts[picked])
     _show_table(count)
@@ -48,10 +51,16 @@ def show_breakdown(bench: Workbench) -> None:
             _say_if_cut(count.rendered, _MOST_RENDERED)
 
 
-def _bars(count: RequestCount, shown: list[int], picked: int) -> go.Figure:
+def _bars(count: RequestCount, largest: list[int], picked: int) -> go.Figure:
+    shown = largest[:_MOST_BARS]
     parts = [count.parts[at] for at in shown]
-    if others := len(count.parts) - len(shown):
-        parts.append(Part(Kind.FRAMING, f"{others:,} smaller parts", count.tokens_outside(shown)))
+    others = Counter(part.kind for part in count.parts) - Counter(part.kind for part in parts)
+    places = list(shown)
+    # A dozen small tools matter together, so the rest are summed by kind.
+    for kind, tokens in count.tokens_by_kind(without=shown).items():
+        places.append(next(at for at in largest[len(shown) :] if count.parts[at].kind is kind))
+        summed = Part(kind, f"{others[kind]:,} smaller {kind} parts", tokens)
+        parts.append(summed if others[kind] > 1 else count.parts[places[-1]])
     rows = list(range(len(parts)))
     labels = [plotly(_shorten(part.label)) for part in parts]
     if picked in shown:
@@ -60,8 +69,8 @@ def _bars(count: RequestCount, shown: list[int], picked: int) -> go.Figure:
         orientation="h",
         y=rows,
         x=[part.tokens for part in parts],
-        customdata=[[at] for at in [*shown, picked]],
-        marker_color=[*(_COLOURS[count.parts[at].kind] for at in shown), SERIES_COLOURS[-1]],
+        customdata=[[at] for at in places],
+        marker_color=[_COLOURS[part.kind] for part in parts],
         unselected_marker_opacity=1,
         texttemplate="%{x:,}",
         textposition="outside",
@@ -69,7 +78,7 @@ def _bars(count: RequestCount, shown: list[int], picked: int) -> go.Figure:
         hovertemplate="%{x:,} tokens<extra></extra>",
     )
     return go.Figure(bars).update_layout(
-        height=20 + 28 * len(parts),
+        height=20 + 26 * len(parts),
         margin={"l": 0, "r": 50, "t": 0, "b": 0},
         xaxis={"visible": False, "fixedrange": True},
         yaxis={"tickvals": rows, "ticktext": labels, "autorange": "reversed", "fixedrange": True},

@@ -1,5 +1,7 @@
 """Suggestions for a shorter prompt. Nothing changes until one is applied."""
 
+import zlib
+
 import streamlit as st
 
 from components.literal import markdown
@@ -7,6 +9,7 @@ from components.prompts import drafts
 from components.prompts.diff import show_changes
 from components.prompts.editor import LONGEST_EDITED, pick_text, with_line_ends_of
 from components.prompts.workbench import Workbench
+from components.state import choice, private
 from tokenprism.prompts.savings import Suggestion, saving_of
 
 
@@ -16,7 +19,11 @@ def show_suggestions(bench: Workbench) -> None:
     for suggestion in bench.suggestions:
         _show_suggestion(bench, suggestion)
     if drafts.form() == drafts.REQUEST and bench.count.request.texts():
-        with st.expander("Rewrite a message as plain text, without JSON's escapes"):
+        with st.expander(
+            "Rewrite a message or a tool's description, without JSON's escapes",
+            key=choice("prompt_rewriting", False),
+            on_change="rerun",
+        ):
             _rewrite(bench)
 
 
@@ -60,12 +67,18 @@ def _show_suggestion(bench: Workbench, suggestion: Suggestion) -> None:
 def _rewrite(bench: Workbench) -> None:
     block = pick_text(bench.count.request)
     if len(block.text) > LONGEST_EDITED:
-        st.caption("This message is too long to edit here.")
+        st.caption("This text is too long to edit here.")
         return
-    key = f"prompt_rewrite_{hash(block)}"
+    # The box starts afresh only for another text, so that a reload keeps what was typed in it.
+    key, origin = private("prompt_rewrite", ""), private("prompt_rewrite_of", 0)
+    checksum = zlib.crc32(repr(block).encode())
+    if st.session_state[origin] != checksum:
+        st.session_state[origin], st.session_state[key] = checksum, block.text
 
     def apply() -> None:
         text = with_line_ends_of(block.text, st.session_state[key])
-        drafts.apply("Rewrite a message", bench.draft, {block.path: text})
+        drafts.apply("Rewrite", bench.draft, {block.path: text})
 
-    st.text_area("The message", block.text, height=320, key=key, on_change=apply)
+    st.text_area("Its text", height=320, key=key, on_change=apply)
+    if st.session_state[key].splitlines() != block.text.splitlines():
+        st.button("Put it in the request", type="primary", on_click=apply)

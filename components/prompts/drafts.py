@@ -2,8 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Mapping
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import streamlit as st
@@ -15,13 +15,16 @@ from tokenprism.prompts.draft import Draft
 from tokenprism.prompts.json_fields import Path
 
 TEXT, MESSAGES, REQUEST = FORMS = ("Text", "Messages", "Request")
+MOST_MESSAGES = 100
 _STEPS = "prompt_steps"
+_BLANK = {"role": "user", "content": ""}
 
 
 class Step(NamedTuple):
     title: str
     before: Draft
     after: Draft
+    is_new_prompt: bool
 
 
 def form_key() -> str:
@@ -34,7 +37,7 @@ def follow_the_users_text() -> None:
     checksum = zlib.crc32(st.session_state[shared_text()].encode())
     if st.session_state[seen] != checksum:
         st.session_state[seen] = checksum
-        examples = (example.REQUEST, of_messages(_paired(example.ROLES, example.CONTENTS)).source)
+        examples = (example.REQUEST, of_messages(example.MESSAGES).source)
         if text_is_own() and current().source in examples:
             st.session_state[form_key()] = TEXT
 
@@ -44,20 +47,34 @@ def form() -> str:
 
 
 def source_key() -> str:
-    """Where the text or the request is kept. Messages are kept as two lists."""
+    """Where the text or the request is kept."""
     return shared_text() if form() == TEXT else typed("prompt_request", example.REQUEST)
 
 
+def message_keys() -> list[dict[str, str]]:
+    """Each field is a value of its own, so that the tab can keep it while it is being typed."""
+    keys = []
+    for at in range(min(st.session_state[_count_key()], MOST_MESSAGES)):
+        first = example.MESSAGES[at] if at < len(example.MESSAGES) else _BLANK
+        keys.append({name: typed(f"prompt_{name}_{at}", value) for name, value in first.items()})
+    return keys
+
+
 def messages() -> list[dict[str, str]]:
-    return _paired(*(st.session_state[key] for key in _message_keys()))
+    return [{name: st.session_state[key] for name, key in keys.items()} for keys in message_keys()]
 
 
-def set_messages(new: list[dict[str, str]]) -> None:
-    for key, field in zip(_message_keys(), ("role", "content"), strict=True):
-        st.session_state[key] = [message[field] for message in new]
+def set_messages(new: Sequence[Mapping[str, str]]) -> None:
+    # What a removed message said must not stay behind and go into a share link.
+    for keys in message_keys():
+        st.session_state[keys["content"]] = ""
+    st.session_state[_count_key()] = len(new)
+    for keys, message in zip(message_keys(), new, strict=True):
+        for name, key in keys.items():
+            st.session_state[key] = message[name]
 
 
-def of_messages(listed: list[dict[str, str]]) -> Draft:
+def of_messages(listed: Sequence[Mapping[str, str]]) -> Draft:
     return Draft(json.dumps(listed, indent=2, ensure_ascii=False), is_json=True)
 
 
@@ -75,12 +92,24 @@ def apply(title: str, seen: Draft, texts: Mapping[Path, str]) -> None:
         st.toast("The prompt had just changed, so nothing was applied. Try again.")
 
 
-def replace(title: str, draft: Draft) -> None:
-    steps = [*history(), Step(title, current(), draft)]
+def replace(title: str, draft: Draft, is_new_prompt: bool = False) -> None:
+    steps = [*history(), Step(title, current(), draft, is_new_prompt)]
     while len(steps) > 1 and sum(len(step.before.source) for step in steps) > MAX_FILE_BYTES:
         del steps[0]
     st.session_state[f"{_STEPS}_{form()}"] = steps
     _store(draft)
+
+
+def open_as(new_form: str, title: str, source: str) -> None:
+    """Show `source` in the Text or the Request form. Undo brings back what that form held."""
+    st.session_state[form_key()] = new_form
+    replace(title, Draft(source, is_json=new_form == REQUEST), is_new_prompt=True)
+
+
+def before_changes() -> Draft | None:
+    """The prompt as it was typed or opened, if changes have been applied to it since."""
+    changes = list(takewhile(lambda step: not step.is_new_prompt, reversed(history())))
+    return changes[-1].before if changes else None
 
 
 def history() -> list[Step]:
@@ -94,11 +123,6 @@ def undo() -> None:
         _store(steps.pop().before)
 
 
-def _paired(roles: list[str], contents: list[str]) -> list[dict[str, str]]:
-    pairs = zip_longest(roles[: len(contents)], contents, fillvalue="user")
-    return [{"role": role, "content": content} for role, content in pairs]
-
-
 def _store(draft: Draft) -> None:
     if form() == MESSAGES:
         set_messages(json.loads(draft.source))
@@ -106,5 +130,5 @@ def _store(draft: Draft) -> None:
         st.session_state[source_key()] = draft.source
 
 
-def _message_keys() -> tuple[str, str]:
-    return typed("prompt_roles", example.ROLES), typed("prompt_contents", example.CONTENTS)
+def _count_key() -> str:
+    return typed("prompt_messages", len(example.MESSAGES))

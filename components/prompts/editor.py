@@ -9,13 +9,14 @@ from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_FILE_BYTES
 from tokenprism.prompts.cost import CURRENT_MODELS
 from tokenprism.prompts.draft import Draft
+from tokenprism.prompts.json_fields import spell_path
 from tokenprism.prompts.request import Request, Text
 from tokenprism.text import decode_text
 
 MODELS = (*CURRENT_MODELS, "gpt-4.1", "gpt-4o", "qwen3", "deepseek-v3", "gpt-oss", "smollm2")
 _AS_IN_REQUEST = "As in the request"
 _ROLES = ("system", "developer", "user", "assistant")
-_MOST_MESSAGES = 100
+_MOST_OFFERED = 200
 # Past this, a browser's text area stalls the page on every rerun.
 LONGEST_EDITED = 300_000
 _HEIGHT = 440
@@ -40,15 +41,14 @@ def edit_prompt() -> tuple[Draft, str | None]:
 
 def pick_text(request: Request) -> Text:
     """One of the request's texts: at first, the longest."""
-    texts = sorted(request.texts(), key=lambda each: -len(each[1].text))[:_MOST_MESSAGES]
-    if len(texts) == 1:
-        return texts[0][1]
-    labels = {block.path: label for label, block in texts}
-    paths = [block.path for _, block in request.texts() if block.path in labels]
-    path = st.selectbox(
-        "Message", paths, paths.index(texts[0][1].path), labels.__getitem__, key="prompt_message"
-    )
-    return next(block for _, block in texts if block.path == path)
+    texts = {spell_path(block.path): (label, block) for label, block in request.texts()}
+    longest = sorted(texts, key=lambda path: -len(texts[path][1].text))[:_MOST_OFFERED]
+    if len(longest) == 1:
+        return texts[longest[0]][1]
+    offered = [path for path in texts if path in longest]
+    key = choice("prompt_picked_text", longest[0], among=offered)
+    path = st.selectbox("Message or tool", offered, format_func=lambda at: texts[at][0], key=key)
+    return texts[path][1]
 
 
 def with_line_ends_of(before: str, edited: str) -> str:
@@ -77,7 +77,8 @@ def _pick_model() -> str | None:
 
 
 def _edit_source() -> None:
-    source = drafts.current().source
+    draft = drafts.current()
+    source = draft.source
     if len(source) > LONGEST_EDITED and not st.toggle("Edit it here, though it is long"):
         st.caption(f"The start of {len(source):,} characters.")
         st.code(source[:3000], language=None, wrap_lines=True, height=_HEIGHT - 80)
@@ -94,12 +95,17 @@ def _edit_source() -> None:
     )
     if is_text and "\r\n" in source:
         st.caption("This text has Windows line ends (CRLF), which are counted.")
-    if is_text and source.lstrip().startswith("{") and '"model"' in source:
-        st.caption(
-            "This is counted as text. To count it as an API request, paste it under Request."
-        )
-    if not is_text and source.lstrip()[:1] not in "{[`":
-        st.caption("Request takes JSON. For a plain prompt, choose Text.")
+    if is_text and draft.starts_like_json and '"model"' in source:
+        _offer_other_form(drafts.REQUEST, "Count it as an API request")
+    if not is_text and source.strip() and not draft.starts_like_json:
+        _offer_other_form(drafts.TEXT, "Count it as plain text")
+
+
+def _offer_other_form(form: str, label: str) -> None:
+    def move() -> None:
+        drafts.open_as(form, label, drafts.current().source)
+
+    st.button(label, type="primary", on_click=move)
 
 
 def _keep_line_ends(before: str) -> None:
@@ -109,38 +115,23 @@ def _keep_line_ends(before: str) -> None:
 
 def _edit_messages() -> None:
     with st.container(height=_HEIGHT, border=False):
-        for at, message in enumerate(drafts.messages()[:_MOST_MESSAGES]):
-            for field, value in message.items():
-                st.session_state[_widget(field, at)] = value
+        for at, keys in enumerate(drafts.message_keys()):
+            role, content = (st.session_state[key] for key in keys.values())
             with st.container(horizontal=True, horizontal_alignment="distribute"):
                 st.selectbox(
                     f"Role of message {at + 1}",
-                    list(dict.fromkeys([*_ROLES, message["role"]])),
-                    key=_widget("role", at),
-                    on_change=_edit_message,
-                    args=("role", at),
+                    list(dict.fromkeys([*_ROLES, role])),
+                    key=keys["role"],
                     label_visibility="collapsed",
                     width=150,
                 )
                 st.button(f"Remove {at + 1}", type="tertiary", on_click=_remove, args=(at,))
             st.text_area(
                 f"Message {at + 1}",
-                key=_widget("content", at),
-                on_change=_edit_message,
-                args=("content", at),
-                height=200 if len(message["content"]) > 200 else 80,
+                key=keys["content"],
+                height=200 if len(content) > 200 else 80,
                 label_visibility="collapsed",
             )
-
-
-def _widget(field: str, at: int) -> str:
-    return f"prompt_message_{field}_{at}"
-
-
-def _edit_message(field: str, at: int) -> None:
-    messages = drafts.messages()
-    messages[at][field] = st.session_state[_widget(field, at)]
-    drafts.set_messages(messages)
 
 
 def _add() -> None:
@@ -157,7 +148,7 @@ def _remove(at: int) -> None:
 def _draw_buttons() -> None:
     draft, steps = drafts.current(), drafts.history()
     if drafts.form() == drafts.MESSAGES:
-        full = len(drafts.messages()) >= _MOST_MESSAGES
+        full = len(drafts.messages()) >= drafts.MOST_MESSAGES
         st.button("Add a message", icon=":material/add:", on_click=_add, disabled=full)
     else:
         with st.popover("Open", icon=":material/upload_file:"):
@@ -191,6 +182,7 @@ def _open_file() -> None:
     except TokenprismError as error:
         st.toast(markdown(str(error)), icon=":material/error:", duration="long")
         return
-    drafts.replace(f"Open {file.name}", Draft(decoded.text, drafts.form() == drafts.REQUEST))
+    is_json = drafts.form() == drafts.REQUEST and Draft(decoded.text, True).starts_like_json
+    drafts.open_as(drafts.REQUEST if is_json else drafts.TEXT, f"Open {file.name}", decoded.text)
     if decoded.encoding not in ("ascii", "utf-8"):
         st.toast(markdown(f"Read {file.name} as {decoded.encoding}."))

@@ -77,8 +77,10 @@ REQUEST = json.dumps(
     indent=2,
     ensure_ascii=False,
 )
-ROLES = ["system", "user"]
-CONTENTS = [_INSTRUCTIONS, "Can I move my Standard ticket to Friday?"]
+MESSAGES = [
+    {"role": "system", "content": _INSTRUCTIONS},
+    {"role": "user", "content": "Can I move my Standard ticket to Friday?"},
+]
 USAGE = json.dumps(
     {
         "model": MODEL,

@@ -6,7 +6,6 @@ from components.prompts import drafts
 from components.prompts.diff import show_changes
 from components.prompts.workbench import Workbench
 from components.state import typed
-from tokenprism.errors import TokenprismError
 from tokenprism.prompts.draft import Draft
 from tokenprism.prompts.models import shortest_cached_prefix
 from tokenprism.prompts.versions import Comparison, compare
@@ -32,11 +31,8 @@ def _compare(bench: Workbench, pasted: str) -> tuple[str, Comparison]:
     if pasted:
         other = bench.count_other(Draft(pasted, bench.draft.is_json))
         return "From the prompt in the editor to this version:", compare(bench.count, other)
-    for step in drafts.history():
-        try:
-            earlier = bench.count_other(step.before)
-        except TokenprismError:
-            continue  # what a file replaced need not have been a valid request
+    if draft := drafts.before_changes():
+        earlier = bench.count_other(draft)
         return "From before your changes to the prompt as it is now:", compare(earlier, bench.count)
     tidied = bench.meter.count(bench.count.request.with_texts(bench.tidied), sections=False)
     return "Meanwhile, what the formatting suggestions would do:", compare(bench.count, tidied)

@@ -35,6 +35,10 @@ def choose_form(page, name):
     page.locator(".st-key-prompt_form").get_by_text(name).click()
 
 
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 @pytest.fixture
 def page(open_page):
     page = open_page("/prompt")
@@ -112,8 +116,14 @@ def test_a_message_of_a_request_is_rewritten_and_trimmed(page):
     editor = write(page, "Request body", json.dumps(chat("hello")))
     expect(total(page)).to_have_text("8")
     open_tab(page, "Cut")
-    page.get_by_text("Rewrite a message as plain text").click()
-    write(page, "The message", "word\n" * 100)
+    page.get_by_text("Rewrite a message or").click()
+    box = page.get_by_role("textbox", name="Its text")
+    expect(box).to_have_value("hello")
+    settle(page)
+    box.fill("word\n" * 100)
+    page.reload()
+    expect(box).to_have_value("word\n" * 100)
+    page.get_by_role("button", name="Put it in the request").click()
     expect(editor).to_have_value(json.dumps(chat("word\n" * 100)))
     open_tab(page, "Trim and split")
     page.locator(".st-key-prompt_cut_how").get_by_text("Trim").click()
@@ -130,14 +140,17 @@ def test_the_text_follows_from_compare(open_page):
     expect(total(page)).to_have_text(str(o200k(TIDY)))
 
 
-def test_a_files_line_ends_survive_an_edit(page):
-    choose_form(page, "Text")
-    expect(page.get_by_role("textbox", name="Your text")).to_be_visible()
+def test_a_text_file_opens_as_text_and_keeps_its_line_ends(page):
     page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
     file = {"name": "a.txt", "mimeType": "text/plain", "buffer": "tea\r\nmilk".encode("utf-16")}
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("Windows line ends")).to_be_visible()
     page.keyboard.press("Escape")
+    page.get_by_role("textbox", name="Your text").click()
+    open_tab(page, "Versions")
+    expect(page.get_by_text("Meanwhile, what the formatting")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Windows line ends")).to_be_visible()
     write(page, "Your text", "tea\nmilk\njam")
     expect(total(page)).to_have_text(str(o200k("tea\r\nmilk\r\njam")))
     with page.expect_download() as download:
@@ -145,11 +158,13 @@ def test_a_files_line_ends_survive_an_edit(page):
     assert download.value.path().read_bytes() == b"tea\r\nmilk\r\njam"
 
 
-def test_messages_through_a_chat_template(page):
+def test_messages_survive_a_reload_and_go_through_a_chat_template(page):
     choose_form(page, "Messages")
     page.get_by_role("button", name="Remove 1").click()
     expect(page.get_by_role("button", name="Remove 2")).to_have_count(0)
-    write(page, "Message 1", "Name one river in Peru.")
+    settle(page)
+    page.get_by_role("textbox", name="Message 1").fill("Name one river in Peru.")
+    page.reload()
     expect(total(page)).to_have_text("12")
     page.get_by_role("combobox", name="Model").fill("smollm2")
     page.get_by_role("option", name="smollm2", exact=True).click()

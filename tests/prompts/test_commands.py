@@ -40,6 +40,19 @@ def test_max_guards_a_budget(run):
     assert "line 1, column" in error
 
 
+def test_a_total_that_may_be_over_the_budget_fails_unless_allowed(run):
+    body = json.dumps({"model": "gpt-5", "input": "Go on.", "previous_response_id": "resp_1"})
+    status, _, error = run("request", body, "--max", "100")
+    assert (status, "previous_response_id" in error) == (1, True)
+    allowed = [run("request", body, "--max", most, "--allow-uncounted")[0] for most in ("100", "1")]
+    assert (allowed, run("request", body)[0]) == ([0, 1], 0)
+
+
+def test_a_plain_prompt_is_pointed_to_count(run):
+    status, _, error = run("request", TEXT)
+    assert (status, "tokenprism count" in error) == (2, True)
+
+
 def test_the_report_cannot_drive_the_terminal(run):
     status, out, _ = run("request", json.dumps(chat("# \x1b[31mRed\nText")))
     assert status == 0

@@ -152,3 +152,11 @@ def test_usage_is_counted_once_and_priced_as_genai_prices_does(provider, flavor)
 def test_bad_usage(usage, message):
     with pytest.raises(TokenprismError, match=message):
         explain_usage(usage)
+
+
+def test_each_prompt_of_a_batch_is_fitted_and_answered_on_its_own():
+    batch = request_tokens({"model": "text-embedding-3-small", "input": [" word" * 5000] * 3})
+    assert (batch.tokens, check_fit(batch).input, check_fit(batch).fits) == (15_000, 5000, True)
+    body = {"model": "gpt-3.5-turbo-instruct", "prompt": ["One", "Two"], "max_tokens": 50}
+    bill = price(request_tokens(body))
+    assert bill.per_call == listed(body["model"], input_tokens=2, output_tokens=100)

@@ -190,3 +190,30 @@ def test_a_model_name_is_never_a_path():
 @given(st.lists(st.sampled_from(["# A\n", "\n", "```\n", "word ", "🦉", "\ud83e", "## B"])))
 def test_plain_text_is_always_exact(pieces):
     assert counted("".join(pieces))[0].tokens == o200k("".join(pieces))
+
+
+WORDS = " word" * 200
+DESCRIBED = {"properties": {"sku": {"type": "string", "description": WORDS}}}
+
+
+@pytest.mark.parametrize("model", ["gpt-5.6-sol", "claude-haiku-4-5", "mistral-nemo"])
+@pytest.mark.parametrize(
+    "tool",
+    [
+        {"parameters": {"properties": {"lines": {"type": "array", "items": DESCRIBED}}}},
+        {"parameters": {"$ref": "#/$defs/Line", "$defs": {"Line": DESCRIBED}}},
+        {"parameters": {"anyOf": [DESCRIBED, TIDE_SCHEMA]}},
+        {"input_schema": TIDE_SCHEMA, "input_examples": [{"port": WORDS}]},
+        {"type": "custom", "format": {"type": "grammar", "syntax": "lark", "definition": WORDS}},
+    ],
+    ids=["nested", "root-ref", "root-union", "examples", "grammar"],
+)
+def test_words_anywhere_in_a_tool_are_counted_once(model, tool):
+    [part] = parts(request_tokens(chat("Hi", model, tools=[{"name": "order", **tool}])), "tool")
+    assert o200k(WORDS) < part.tokens < 2 * o200k(WORDS)
+
+
+def test_earlier_reasoning_in_a_chat_message_is_listed():
+    turn = {"role": "assistant", "content": "Yes.", "reasoning_content": "Let me see."}
+    [missing] = request_tokens([turn], "gpt-5").uncounted
+    assert missing.where == "[0].reasoning_content"

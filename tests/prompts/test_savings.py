@@ -1,15 +1,17 @@
 import json
 import unicodedata
+from unittest.mock import patch
 
 import pytest
 import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.prompts.samples import chat, counted
-from tokenprism import request_tokens
+from tests.prompts.samples import TIDE_TOOL, chat, counted
+from tokenprism import load, request_tokens
+from tokenprism.prompts.changes import Edit, apply_edits
 from tokenprism.prompts.draft import Draft
-from tokenprism.prompts.savings import suggest, tidy, tidy_text
+from tokenprism.prompts.savings import recounting, suggest, tidy, tidy_text
 from tokenprism.prompts.savings.rules import RULES
 from tokenprism.prompts.versions import compare, differences
 
@@ -136,3 +138,27 @@ def test_two_versions():
     [passage] = result.passages()
     assert passage.where == "line 101"
     assert passage.pieces == (("kept", "Be"), ("removed", " very very"), ("kept", " brief."))
+
+
+@pytest.mark.parametrize("name", ["o200k_base", "r50k_base", "mistral-v3"])
+@given(st.lists(st.tuples(noise, noise, noise), max_size=6))
+def test_recounting_blocks_equals_counting_the_whole(name, pieces):
+    text, edits = "", []
+    for kept, old, new in pieces:
+        edits.append(Edit(len(text + kept), len(text + kept + old), new))
+        text += kept + old
+    tokenizer = load(name)
+    with patch.object(recounting, "_BLOCK_CHARACTERS", 2):
+        after = recounting.CountedText(tokenizer, text).tokens_after(edits)
+    assert after == len(tokenizer.encode(apply_edits(text, edits)))
+
+
+def test_a_tools_description_is_cut_too():
+    def body(description):
+        tool = TIDE_TOOL | {"function": TIDE_TOOL["function"] | {"description": description}}
+        return chat("Hi", tools=[tool])
+
+    untidy, tidied = body("Height   of the   tide."), body("Height of the tide.")
+    [suggestion] = suggest(*counted(untidy))
+    assert Draft(json.dumps(untidy), True).with_texts(suggestion.texts).source == json.dumps(tidied)
+    assert suggestion.saving == o200k("Height   of the   tide.") - o200k("Height of the tide.")

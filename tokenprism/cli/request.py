@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 @options.file
 @click.option("-m", "--model", help="Count for this model, not the body's.")
 @options.limit
+@click.option(
+    "--allow-uncounted",
+    is_flag=True,
+    help='Let an "at least" total pass --max, though the real total may be over it.',
+)
 @click.option("--parts", is_flag=True, help="With --json, one record a part instead of the total.")
 @click.option(
     "--ask-provider",
@@ -34,6 +39,7 @@ def request(
     file: Path | None,
     model: str | None,
     limit: int | None,
+    allow_uncounted: bool,
     parts: bool,
     ask_provider: bool,
     as_json: bool,
@@ -45,9 +51,13 @@ def request(
       tokenprism request body.json -m claude-sonnet-5-6 --max 4000
     """
     from tokenprism.prompts import request_tokens
+    from tokenprism.prompts.draft import Draft
     from tokenprism.prompts.json_fields import parse_json
 
-    count = request_tokens(parse_json(read_text(file)), model)
+    source = read_text(file)
+    if source.strip() and not Draft(source, is_json=True).starts_like_json:
+        note("For a plain prompt, use: tokenprism count FILE -t MODEL --max N")
+    count = request_tokens(parse_json(source), model)
     record = count.record()
     if ask_provider:
         record |= _provider_record(count)
@@ -55,11 +65,21 @@ def request(
         print_records(count.part_records() if parts else [record], as_json)
     else:
         _print_report(count, record)
-    if limit is not None and record["tokens"] > limit:
-        note(f"{record['tokens']:,} tokens, over --max {limit:,}.")
+    if limit is not None and (fault := _budget_fault(record, limit, allow_uncounted)):
+        note(fault)
         raise SystemExit(1)
-    if limit is not None and record["at_least"]:
-        note(f"Within --max {limit:,} only as far as it could be counted: {record['uncounted']}.")
+
+
+def _budget_fault(record: dict[str, Any], limit: int, allow_uncounted: bool) -> str | None:
+    if record["tokens"] > limit:
+        return f"{record['tokens']:,} tokens, over --max {limit:,}."
+    # CI reads only the status, so a total that may be over the budget must not pass unasked.
+    if record["at_least"] and not allow_uncounted:
+        return (
+            f"At least {record['tokens']:,} tokens, so it may be over --max {limit:,}. Not counted:"
+            f" {record['uncounted']}. Add --allow-uncounted to guard the rest, or --ask-provider."
+        )
+    return None
 
 
 def _provider_record(count: RequestCount) -> dict[str, Any]:
@@ -87,6 +107,7 @@ def _print_report(count: RequestCount, record: dict[str, Any]) -> None:
     lines = [
         "",
         f"Total: {count.total} tokens for {count.model} ({count.accuracy}). {count.reason}",
+        "Of which: " + ", ".join(f"{kind} {n:,}" for kind, n in count.tokens_by_kind().items()),
         *(f"Not counted: {each}." for each in count.uncounted),
         *count.notes,
         f"{fit.verdict}: {fit.used:,}{window} tokens, with {fit.reply.tokens:,} for the reply"

@@ -24,7 +24,7 @@ class Passage:
     pieces: tuple[Piece, ...]
 
 
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+def apply_edits(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
     pieces, done = [], 0
     for start, end, new in edits:
         pieces += [text[done:start], new]

@@ -128,8 +128,9 @@ def price(
     answers = (workload.choices or request.choices) if takes_choices(request) else 1
     if takes_best_of(request):
         answers = max(answers, workload.best_of or request.best_of)  # all are billed, sent or not
+    answers *= request.prompts
     notes = []
-    calls = answers if is_claude(model) else 1
+    calls = answers if is_claude(model) and request.has_messages else 1
     if calls > 1:
         notes.append(f"Claude has no n, so {calls} answers take {calls} calls.")
     repeated = round(count.tokens * workload.cached_percent / 100)

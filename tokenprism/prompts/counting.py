@@ -68,9 +68,12 @@ class Meter:
             template = find_template(resolved.entry.location, bool(request.tools))
         return cls(model, tokenizer, resolved.estimate, template)
 
-    def count(self, request: Request, sections: bool = True) -> RequestCount:
+    def count(
+        self, request: Request, sections: bool = True, known: dict[str, int] | None = None
+    ) -> RequestCount:
+        """`known` holds the counts of texts that need not be tokenized, and gains the others."""
         request = replace(request, model=self.model)
-        tally = Tally(request, self.tokenizer, self.proxy_reason, sections)
+        tally = Tally(request, self.tokenizer, self.proxy_reason, sections, known)
         if sections and any(_BASE64_MARK in block.text for _, block in request.texts()):
             tally.notes.append(
                 "A base64 data URL is being counted as text. Sent as an image or file part, it "

@@ -14,6 +14,7 @@ from tokenprism.prompts.request import Request
 from tokenprism.text import settle
 
 _STRING = re.compile(JSON_STRING)
+_JSON_START = re.compile(r"\s*+(?:```\w*+\s*+)?[{\[]")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Draft:
         if self.is_json:
             return read_request(parse_json(self.source), model, fallback_model)
         return text_request(self.source, model or fallback_model)
+
+    @property
+    def starts_like_json(self) -> bool:
+        return _JSON_START.match(self.source) is not None
 
     def as_bytes(self) -> bytes:
         return settle(self.source).encode()

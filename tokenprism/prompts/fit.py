@@ -107,7 +107,7 @@ def check_fit(
     if models.is_claude(model):
         api = Api.ANTHROPIC
     return Fit(
-        input=count.tokens,
+        input=count.longest_prompt,
         reply=reply or Reply.for_request(count.request),
         window=window or _window(model),
         input_limit=None if window else models.input_limit(model),

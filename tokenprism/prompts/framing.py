@@ -40,9 +40,8 @@ def add_framed(tally: Tally) -> None:
 
 
 def _add_messages(tally: Tally) -> None:
-    request, count = tally.request, tally.tokenizer.count
+    request, count = tally.request, tally.count
     called = {call.id: call.name for message in request.messages for call in message.calls}
-    role_tokens = {role: count(role) for role in {each.role for each in request.messages}}
     # OpenAI's tools join the first system message, on a new line, and share its markers.
     joins_tools = bool(request.tools) and not is_claude(request.model)
     for label, message in request.labelled_messages():
@@ -50,7 +49,7 @@ def _add_messages(tally: Tally) -> None:
             tally.add_block(label, block)
             if isinstance(block, Image) and is_claude(request.model):
                 tally.framing[_ROLES] += 3
-        tally.framing[_ROLES] += 3 + role_tokens[message.role]
+        tally.framing[_ROLES] += 3 + count(message.role)
         if message.name and message.role != "tool":
             tally.framing[_ROLES] += 1 + count(message.name)
         if message.role == "function":
@@ -69,13 +68,15 @@ def _call_framing(tally: Tally, message: Message) -> int:
     if not (calls := message.calls):
         return 0
     each = 12 if is_model(tally.request.model, "gpt-[5-9]") else 6
-    tokens = sum(tally.tokenizer.count(call.name) + (3 if call.legacy else each) for call in calls)
+    tokens = sum(tally.count(call.name) + (3 if call.legacy else each) for call in calls)
     return tokens + (17 if len(calls) > 1 else 0)
 
 
 def _add_openai_tools(tally: Tally) -> None:
-    request, count = tally.request, tally.tokenizer.count
-    texts = [tool_text.declaration(tool) for tool in request.tools]
+    request, count = tally.request, tally.count
+    # Only these were seen to drop the descriptions inside nested objects; Harmony writes them.
+    nested = not is_model(request.model, r"gpt-3|gpt-4(?![o.])")
+    texts = [tool_text.declaration(tool, nested) for tool in request.tools]
     own = sum(
         tally.add(Kind.TOOL, f"tool {tool.name}", text, "As the model reads it, not as JSON.")
         for tool, text in zip(request.tools, texts, strict=True)

@@ -147,6 +147,8 @@ def _explain(error: json.JSONDecodeError) -> str:
         return "JSON has no comments"
     if rest.startswith(("'", "“")):
         return 'JSON needs straight double quotes (")'
+    if not before and not rest.startswith(("{", "[")):
+        return "it should start with { or ["
     if error.msg == "Extra data":
         return "more follows the end of the first value; give one at a time"
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")

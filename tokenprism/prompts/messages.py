@@ -58,6 +58,8 @@ def _message(item: Field) -> list[Message]:
     ]
     if legacy := item["function_call"]:
         blocks.append(ToolCall("", legacy["name"].text(), legacy["arguments"].text(""), True))
+    if item["reasoning_content"].value:
+        blocks.append(_hidden(item["reasoning_content"], "thinking"))
     if item["audio"]:
         blocks.append(_hidden(item["audio"], "input_audio"))
     if results and not blocks:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -53,6 +54,13 @@ class RequestCount:
     def tokens(self) -> int:
         return sum(part.tokens for part in self.parts)
 
+    @cached_property
+    def longest_prompt(self) -> int:
+        """What has to fit the window: the total, or the longest prompt of a batch."""
+        if self.request.prompts < 2:
+            return self.tokens
+        return max(self.tokenizer.count_many([each.text for each in self.request.messages]))
+
     @property
     def at_least(self) -> bool:
         return bool(self.uncounted)
@@ -83,9 +91,14 @@ class RequestCount:
     def share(self, part: Part) -> float:
         return part.tokens / (self.tokens or 1)
 
-    def tokens_outside(self, places: Iterable[int]) -> int:
-        """The tokens of all parts but these."""
-        return self.tokens - sum(self.parts[at].tokens for at in places)
+    def tokens_by_kind(self, without: Iterable[int] = ()) -> dict[Kind, int]:
+        """Largest first, leaving out the parts at the places given."""
+        tokens: Counter[Kind] = Counter()
+        skipped = set(without)
+        for at, part in enumerate(self.parts):
+            if at not in skipped:
+                tokens[part.kind] += part.tokens
+        return dict(tokens.most_common())
 
     def record(self) -> dict[str, Any]:
         return {

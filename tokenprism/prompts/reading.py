@@ -98,9 +98,11 @@ def _messages(root: Field, api: Api) -> list[Message]:
     if api in (Api.COMPLETIONS, Api.TEXT):
         given = root["prompt"] or root["input"]
         texts = [given] if isinstance(given.value, str) else given.items()
-        texts += [root["suffix"]] if root["suffix"] else []
-        return [Message("text", (Text(text.text(), text.path),)) for text in texts]
+        suffix = [Text(root["suffix"].text(), ("suffix",))] if root["suffix"] else []
+        return [Message("text", (Text(text.text(), text.path), *suffix)) for text in texts]
     system = read_system(root["system"] or root["instructions"])
+    if root["system"] and root["instructions"]:
+        root["instructions"].fail("cannot be in the same request as system")
     if isinstance(root["input"].value, str):
         return [*system, Message("user", (Text(root["input"].text(), ("input",)),))]
     return system + read_messages(root["messages"] or root["input"])
@@ -129,7 +131,9 @@ def _response_schema(root: Field) -> Schema | None:
 def _schema(holder: Field, name: str, schema: Field) -> Schema:
     if schema["properties"]:
         schema["properties"].mapping()
-    return Schema(name, holder["description"].text(""), schema.mapping() if schema else {})
+    about = holder["description"]
+    extras = {key: holder[key].value for key in ("input_examples", "format") if holder[key]}
+    return Schema(name, about.text(""), schema.mapping() if schema else {}, about.path, extras)
 
 
 def _tool_choice(choice: Field) -> tuple[str, str]:

@@ -86,10 +86,12 @@ class Schema:
     name: str
     description: str
     schema: Mapping[str, Any]
+    description_path: Path = ()
+    extras: Mapping[str, Any] = field(default_factory=dict)  # examples of input, or a grammar
 
     def as_function(self) -> dict[str, Any]:
         described = {"description": self.description} if self.description else {}
-        return {"name": self.name, **described, "parameters": self.schema}
+        return {"name": self.name, **described, "parameters": self.schema, **self.extras}
 
 
 @dataclass(frozen=True)
@@ -114,18 +116,28 @@ class Request:
         """False where the model gets the text as it is, with no roles around it."""
         return self.api not in (Api.TEXT, Api.COMPLETIONS)
 
+    @property
+    def prompts(self) -> int:
+        """A list of inputs or prompts is a batch: the model reads and answers each on its own."""
+        return 1 if self.has_messages else len(self.messages)
+
     def labelled_messages(self) -> list[tuple[str, Message]]:
         if not self.has_messages and len(self.messages) == 1:
             return [("Text", self.messages[0])]
         return [(f"{at}. {message.role}", message) for at, message in enumerate(self.messages, 1)]
 
     def texts(self) -> list[tuple[str, Text]]:
-        """Every text that can be edited, with the label of its message."""
-        return [
+        """Every text that can be edited, with the label of its message or tool."""
+        written = [
             (label, block)
             for label, message in self.labelled_messages()
             for block in message.blocks
             if isinstance(block, Text)
+        ]
+        return written + [
+            (f"tool {tool.name}", Text(tool.description, tool.description_path))
+            for tool in self.tools
+            if tool.description and self.has_messages
         ]
 
     @property
@@ -139,4 +151,8 @@ class Request:
             return block
 
         messages = (replace(old, blocks=tuple(map(swap, old.blocks))) for old in self.messages)
-        return replace(self, messages=tuple(messages))
+        tools = (
+            replace(old, description=texts.get(old.description_path, old.description))
+            for old in self.tools
+        )
+        return replace(self, messages=tuple(messages), tools=tuple(tools))

@@ -24,7 +24,12 @@ class Tally:
     """Without `sections`, messages stay whole, which is quicker when only the total matters."""
 
     def __init__(
-        self, request: Request, tokenizer: Tokenizer, proxy_reason: str | None, sections: bool
+        self,
+        request: Request,
+        tokenizer: Tokenizer,
+        proxy_reason: str | None,
+        sections: bool,
+        known: dict[str, int] | None,
     ) -> None:
         self.request = request
         self.tokenizer = tokenizer
@@ -35,10 +40,16 @@ class Tally:
         self.reasons = [proxy_reason] if proxy_reason else []
         self.uncounted = list(request.uncounted)
         self.notes: list[str] = []
+        self._known = {} if known is None else known
+
+    def count(self, text: str) -> int:
+        if text not in self._known:
+            self._known[text] = self.tokenizer.count(text)
+        return self._known[text]
 
     def add(self, kind: Kind, label: str, text: str, note: str = "") -> int:
         """Count a text as one part."""
-        self.parts.append(Part(kind, label, self.tokenizer.count(text), text, note))
+        self.parts.append(Part(kind, label, self.count(text), text, note))
         return self.parts[-1].tokens
 
     def add_block(self, label: str, block: Block) -> None:
@@ -55,7 +66,7 @@ class Tally:
         """Count a message by Markdown section. `starts` are its tokens' places, if known."""
         titles = headings(text) if self.sections else []
         if not titles:
-            tokens = self.tokenizer.count(text) if starts is None else len(starts)
+            tokens = self.count(text) if starts is None else len(starts)
             self.parts.append(Part(Kind.MESSAGE, label, tokens, text))
             return
         if starts is None:

@@ -20,11 +20,17 @@ def namespace(declarations: Iterable[str]) -> str:
     return f"namespace functions {{\n\n{''.join(declarations)}}} // namespace functions"
 
 
-def declaration(tool: Schema) -> str:
+def declaration(tool: Schema, nested_comments: bool = True) -> str:
     comment = f"// {tool.description}\n" if tool.description else ""
-    members = _Writer(tool.schema).members(tool.schema, indent=0, depth=0)
-    parameters = f"_: {{\n{members}\n}}" if members else ""
-    return settle(f"{comment}type {tool.name} = ({parameters}) => any;\n\n")
+    writer = _Writer(tool.schema, nested_comments)
+    if members := writer.members(tool.schema, indent=0, depth=0):
+        parameters = f"_: {{\n{members}\n}}"
+    elif tool.schema.keys() & {"$ref", "anyOf", "oneOf", "allOf"}:
+        parameters = f"_: {writer.type_of(tool.schema, indent=0, depth=0)}"
+    else:
+        parameters = ""
+    extras = f"// {compact_json(tool.extras)}\n" if tool.extras else ""
+    return settle(f"{comment}{extras}type {tool.name} = ({parameters}) => any;\n\n")
 
 
 def response_format(schema: Schema) -> str:
@@ -33,14 +39,15 @@ def response_format(schema: Schema) -> str:
 
 
 class _Writer:
-    def __init__(self, root: Mapping[str, Any]) -> None:
+    def __init__(self, root: Mapping[str, Any], nested_comments: bool) -> None:
+        self.nested_comments = nested_comments
         self.unwritten = {**_members(root, "definitions"), **_members(root, "$defs")}
 
     def members(self, schema: Mapping[str, Any], indent: int, depth: int) -> str:
         required = {name for name in _items(schema, "required") if isinstance(name, str)}
-        lines = []
+        lines, commented = [], self.nested_comments or not indent
         for name, member in _members(schema, "properties").items():
-            if not indent and isinstance(member, dict) and member.get("description"):
+            if commented and isinstance(member, dict) and member.get("description"):
                 lines.append(f"// {member['description']}")
             mark = "" if name in required else "?"
             lines.append(f"{name}{mark}: {self.type_of(member, indent, depth + 1)},")
@@ -59,7 +66,8 @@ class _Writer:
             return " | ".join(self.type_of(option, indent, depth + 1) for option in options)
         if values := _items(schema, "enum"):
             return " | ".join(map(compact_json, values))
-        kinds = dict.fromkeys(map(str, _items(schema, "type") or [schema.get("type")]))
+        kind = schema.get("type", "object" if "properties" in schema else None)
+        kinds = dict.fromkeys(map(str, _items(schema, "type") or [kind]))
         return " | ".join(self._of_kind(kind, schema, indent, depth) for kind in kinds)
 
     def _of_kind(self, kind: str, schema: Mapping[str, Any], indent: int, depth: int) -> str:

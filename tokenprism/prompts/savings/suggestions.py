@@ -11,6 +11,7 @@ from tokenprism.prompts.json_fields import Path
 from tokenprism.prompts.layout import Layout
 from tokenprism.prompts.parts import RequestCount
 from tokenprism.prompts.request import Text
+from tokenprism.prompts.savings.recounting import CountedText
 from tokenprism.prompts.savings.rules import RULES, Rule
 
 
@@ -37,21 +38,31 @@ class Suggestion:
 
 def suggest(count: RequestCount, meter: Meter) -> list[Suggestion]:
     """The rules that would make this request smaller, best first. Nothing is changed."""
-    layouts = [(label, block, Layout(block.text)) for label, block in count.request.texts()]
+    originals = count.request.texts()
+    layouts = [(label, block, Layout(block.text)) for label, block in originals]
+    counted = {block.text: CountedText(meter.tokenizer, block.text) for _, block in originals}
+    known = {text: each.tokens for text, each in counted.items()}
     found = []
     for rule in RULES:
         tried = ((label, block, sorted(rule.find(layout))) for label, block, layout in layouts)
         edited = tuple((label, block, edits) for label, block, edits in tried if edits)
-        if not edited:
-            continue
-        texts = {block.path: apply_edits(block.text, edits) for _, block, edits in edited}
-        if (saving := saving_of(texts, count, meter)) > 0:
+        texts = {}
+        for _, block, edits in edited:
+            texts[block.path] = text = apply_edits(block.text, edits)
+            known[text] = counted[block.text].tokens_after(edits)
+        if texts and (saving := saving_of(texts, count, meter, known)) > 0:
             found.append(Suggestion(rule, saving, texts, edited))
     return sorted(found, key=lambda suggestion: -suggestion.saving)
 
 
-def saving_of(texts: Mapping[Path, str], count: RequestCount, meter: Meter) -> int:
-    return count.tokens - meter.count(count.request.with_texts(texts), sections=False).tokens
+def saving_of(
+    texts: Mapping[Path, str],
+    count: RequestCount,
+    meter: Meter,
+    known: dict[str, int] | None = None,
+) -> int:
+    after = meter.count(count.request.with_texts(texts), sections=False, known=known)
+    return count.tokens - after.tokens
 
 
 def tidy(count: RequestCount, suggestions: Iterable[Suggestion]) -> dict[Path, str]:
