@@ -101,7 +101,7 @@ def heat_map(
         hovertemplate=_HOVER,
     )
     chart.update_layout(
-        height=90 + 20 * len(order),
+        height=(90 + 20 * len(order)) * (1.5 if st.session_state.get(state.LARGE_TYPE) else 1),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         hoverdistance=200,
         showlegend=False,

@@ -12,7 +12,7 @@ from components.picker import Column, ready
 from components.token_html import show_tokens
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.corpus import Corpus
-from tokenprism.languages.figures import RELATIVE, by_language, fewest_tokens
+from tokenprism.languages.figures import RELATIVE, Figure, by_language, fewest_tokens
 from tokenprism.languages.names import name_of
 from tokenprism.languages.sample import sample_corpus
 from tokenprism.languages.shipped import QWEN2, credited
@@ -38,6 +38,18 @@ def request_sentence(language: str, tokenizer: str | None = None) -> None:
     st.session_state[_REQUEST] = (language, tokenizer)
 
 
+def kindest(fewest: list[Figure]) -> str:
+    """Markdown that names the tokenizers which need the fewest tokens for one language."""
+    names = literal.markdown(", ".join(figure.label for figure in fewest))
+    language, baseline = map(name_of, (fewest[0].language, fewest[0].baseline))
+    ratio = f", at {RELATIVE.describe(fewest[0])} its count for {baseline}"
+    has_ratio = len(fewest) == 1 and language != baseline and RELATIVE.of(fewest[0])
+    return (
+        f"Fewest tokens for all the text in {literal.markdown(language)}: **{names}**"
+        f"{literal.markdown(ratio) if has_ratio else ''}."
+    )
+
+
 def show_requested_sentence(survey: Survey) -> None:
     language, tokenizer = st.session_state.pop(_REQUEST, (None, None))
     if language in survey.text.languages:
@@ -52,11 +64,7 @@ def _dialog(survey: Survey, clicked: str, columns: list[Column]) -> None:
     left, right = st.columns(2)
     language = left.selectbox("Language", languages, languages.index(clicked), with_code)
     if best := fewest_tokens(by_language(survey.with_all_shipped).get(language, [])):
-        names = literal.markdown(", ".join(figure.label for figure in best))
-        st.markdown(
-            f"Fewest tokens over the whole text: **{names}**, at {RELATIVE.describe(best[0])}"
-            f" its count for {literal.markdown(name_of(survey.baseline))}."
-        )
+        st.markdown(kindest(best))
     sentences = st.container()
     corpus = survey.text.corpus or _flores_or_sample(language, survey.baseline)
     if not corpus:

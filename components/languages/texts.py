@@ -19,9 +19,11 @@ from tokenprism.languages.limits import MAX_TRANSLATION_BYTES
 from tokenprism.languages.names import ENGLISH, flores_names
 from tokenprism.languages.sample import sample_corpus
 from tokenprism.languages.shipped import FLORES
+from tokenprism.text import printable
 
 _KINDS = {"flores": FLORES, "sample": "Built-in sample", "own": "Your translations"}
 _MAX_UPLOAD_MB = MAX_TRANSLATION_BYTES // 1_000_000
+_PROBLEMS_SHOWN = 3
 _GIVEN_ARCHIVE = "_languages_archive"
 _EXAMPLE = (
     "key,en,es,kk\nhello,Good morning,Buenos días,Қайырлы таң\nthanks,Thank you,Gracias,Рақмет"
@@ -82,14 +84,12 @@ def open_text(kind: str) -> Text | None:
     """None until the user has given translations that can be read."""
     if kind != "own":
         return Text(kind, sample_corpus() if kind == "sample" else None)
-    uploads = kept_uploads(
-        "Translations: CSV, TSV or xlsx with a column a language, or one JSON, PO or text file a"
-        " language",
-        "languages_uploads",
-        max_upload_size=_MAX_UPLOAD_MB,
-    )
+    uploads = _uploads()
     if not uploads:
-        st.markdown("Name each column or file after its language, as in `de.json` or this table:")
+        st.markdown(
+            "Name each file, folder or column after its language: `de.json`,"
+            " `locales/de/app.po`, or as in this table."
+        )
         st.code(_EXAMPLE, language=None)
         return None
     state.left_out("uploaded translations")
@@ -98,10 +98,11 @@ def open_text(kind: str) -> Text | None:
     except TokenprismError as error:
         literal.show_error(error)
         return None
-    for problem in corpus.problems[:20]:
+    for problem in corpus.problems[:_PROBLEMS_SHOWN]:
         literal.show_error(problem)
-    if corpus.problems[20:]:
-        literal.show_error(f"{len(corpus.problems[20:]):,} more files could not be read.")
+    if rest := corpus.problems[_PROBLEMS_SHOWN:]:
+        with st.expander(f"More that could not be read: {len(rest):,}"):
+            st.text("\n".join(map(printable, rest)))
     return Text(kind, corpus)
 
 
@@ -151,8 +152,31 @@ def _whole_flores(name: str, data: bytes) -> Corpus:
     return corpus
 
 
-def _read(uploads: list[Upload]) -> Corpus:
+def _uploads() -> list[Upload]:
     # Imported late: the readers' libraries would slow the page's opening.
+    from tokenprism.languages.own.files import is_wanted_in_folder
+
+    left, right = st.columns(2)
+    with left:
+        files = kept_uploads(
+            "Files: CSV, TSV, xlsx, JSON, PO, text or zip",
+            "languages_uploads",
+            max_upload_size=_MAX_UPLOAD_MB,
+        )
+    with right:
+        folder = kept_uploads(
+            "Or a folder, such as locales",
+            "languages_folder",
+            accept_multiple_files="directory",
+            max_upload_size=_MAX_UPLOAD_MB,
+        )
+    wanted = [one for one in folder if is_wanted_in_folder(one.name.split("/", 1)[-1])]
+    if folder and not wanted:
+        literal.show_error("The folder holds no CSV, TSV, xlsx, JSON, PO or text files.")
+    return files + sorted(wanted)
+
+
+def _read(uploads: list[Upload]) -> Corpus:
     from tokenprism.languages.own.files import read_translations
 
     key = tuple(upload.id for upload in uploads)

@@ -1,12 +1,13 @@
 """What the page's tabs show."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 
 import streamlit as st
 
 from components import literal, state
 from components.languages import charts
-from components.languages.sentence import clickable_chart, request_sentence
+from components.languages.sentence import clickable_chart, kindest, request_sentence
 from components.languages.survey import Survey
 from components.picker import ready
 from tokenprism.languages.figures import (
@@ -24,9 +25,11 @@ from tokenprism.languages.names import SCRIPTS, name_of, script_of, search
 from tokenprism.languages.sample import SAMPLE
 from tokenprism.languages.shipped import FLORES, SENTENCES, credited
 from tokenprism.spreadsheet import csv_bytes
+from tokenprism.text import printable
 
 _HEAT_MAP_ROWS = 34  # Then the tokenizers' names are repeated, so that they are always in sight.
 _COSTLY_STRINGS = 100
+_NOTES_SHOWN = 3
 _UNKNOWN = "over 10% unknown"
 _ABOUT = {
     FLORES: f"{SENTENCES:,} sentences, translated by people",
@@ -39,9 +42,9 @@ def show_bars(survey: Survey) -> None:
     if not figures:
         st.info("Choose a language and a tokenizer above.")
         return
+    _introduce(survey, _winner(figures))
     if survey.text.is_own:
         _totals_table(survey, figures)
-    _introduce(survey, _winner(figures))
     order = cheapest_first(figures, survey.measure)
     beside = PER_CHARACTER if survey.measure is RELATIVE else RELATIVE
     for place, measure in zip(st.columns(2), (survey.measure, beside), strict=True):
@@ -128,7 +131,10 @@ def show_costliest_strings(survey: Survey) -> None:
     tokenizers = ready(survey.columns, quiet=True)
     if not (survey.text.corpus and tokenizers):
         return
-    name = st.selectbox("Tokenizer", list(tokenizers), width=320)
+    names = list(tokenizers)
+    name = st.selectbox(
+        "Tokenizer", names, key=survey.text.setting("costly", names[0], names), width=320
+    )
     strings = costliest_strings(
         survey.text.corpus, tokenizers[name], survey.baseline, survey.chosen, _COSTLY_STRINGS
     )
@@ -138,7 +144,7 @@ def show_costliest_strings(survey: Survey) -> None:
     records = [asdict(string) for string in strings]
     table = [{key.replace("_", " ").capitalize(): row[key] for key in row} for row in records]
     st.dataframe(table, alt="The translations with the most extra tokens")
-    st.download_button("Download CSV", csv_bytes(records), "costliest_strings.csv", "text/csv")
+    _download("costliest_strings.csv", lambda: [{"tokenizer": name, **row} for row in records])
 
 
 def _introduce(survey: Survey, lead: str, exported: list[Figure] | None = None) -> None:
@@ -158,14 +164,19 @@ def _introduce(survey: Survey, lead: str, exported: list[Figure] | None = None) 
             on_click=request_sentence,
             args=(next((one for one in survey.chosen if one != survey.baseline), survey.baseline),),
         )
-        st.download_button(
-            "CSV",
-            csv_bytes(figure.record() for figure in figures),
-            "languages.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        _download("languages.csv", lambda: [figure.record() for figure in figures])
+
+
+def _download(name: str, records: Callable[[], list[dict[str, object]]]) -> None:
+    """The file is made only when it is asked for."""
+    st.download_button(
+        "CSV",
+        lambda: csv_bytes(records()),
+        name,
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
+    )
 
 
 def _winner(figures: list[Figure]) -> str:
@@ -173,29 +184,39 @@ def _winner(figures: list[Figure]) -> str:
     ranking = wins(figures)
     if len(by_tokenizer(figures)) < 2 or not ranking:
         return why
+    translated = [figure for figure in figures if figure.language != figure.baseline]
+    if len(by_language(translated)) == 1 and (fewest := fewest_tokens(translated)):
+        return f"{kindest(fewest)} {why}"
     best = " and ".join(literal.markdown(name) for name, won in ranking if won == ranking[0][1])
     share = f"{ranking[0][1]} of {len(by_language(figures))} languages"
     return f"Fewest tokens in {share}: **{best}**. {why}"
 
 
 def _totals_table(survey: Survey, figures: list[Figure]) -> None:
+    def total(figure: Figure) -> str:
+        """With its ratio, as totals over different rows do not compare."""
+        if not figure.totals.is_telling:
+            return RELATIVE.describe(figure)
+        return f"{figure.totals.tokens:,} tokens · {RELATIVE.describe(figure)}"
+
     rows = [
         {
             "Language": language,
-            **{
-                f"{one.label} tokens": one.totals.tokens if not one.totals.is_unknown else None
-                for one in own
-            },
-            "Characters": own[0].totals.characters,
+            **{one.label: total(one) for one in own},
             "Rows compared": own[0].rows,
             "Rows left out": own[0].left_out,
+            "Fewest tokens": ", ".join(one.label for one in fewest_tokens(own)),
         }
         for language, own in by_language(figures).items()
     ]
-    st.dataframe(rows, placeholder=_UNKNOWN, alt="Totals")
-    notes = survey.text.corpus.notes[:10] if survey.text.corpus else []
-    rule = f"A row is left out unless both the language and {survey.baseline} have it."
-    st.caption(literal.markdown(" ".join([rule, *notes])))
+    right = st.column_config.TextColumn(alignment="right")
+    st.dataframe(rows, column_config={one.label: right for one in figures}, alt="Totals")
+    notes = survey.text.corpus.notes if survey.text.corpus else []
+    rule = f"Totals and ratios cover the rows that both the language and {survey.baseline} have."
+    st.caption("  \n".join(map(literal.markdown, [rule, *notes[:_NOTES_SHOWN]])))
+    if rest := notes[_NOTES_SHOWN:]:
+        with st.expander(f"More notes on the files: {len(rest):,}"):
+            st.text("\n".join(map(printable, rest)))
 
 
 def _filtered(survey: Survey, figures: list[Figure]) -> list[Figure]:

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import re
 
 import tiktoken
@@ -111,6 +112,20 @@ def test_a_tokenizer_without_figures_is_offered_the_text_or_the_sample(open_page
     expect(page.locator(".barlayer .point")).to_have_count(2 * 15 * 3)
 
 
+def test_a_locale_folder_names_its_kindest_tokenizer(open_page, tmp_path):
+    texts = {"en": "Save your changes", "hi": "अपने बदलाव सहेजें"}
+    for code, text in texts.items():
+        (tmp_path / code).mkdir()
+        (tmp_path / code / "app.json").write_text(json.dumps({"save": text}))
+    (tmp_path / "index.ts").write_text("export {}")
+    page = open_page(ADDRESS + "&t=o200k_base")
+    page.get_by_text("Your translations", exact=True).click()
+    page.locator("input[webkitdirectory]").set_input_files(tmp_path)
+    english, hindi = map(len, tiktoken.get_encoding("o200k_base").encode_batch([*texts.values()]))
+    expect(page.get_by_text(f"in hi: o200k_base, at {hindi / english:.2f}×")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_own_files_count_beside_a_broken_one_and_stay_text(open_page):
     page = open_page(ADDRESS)
     page.get_by_text("Your translations", exact=True).click()
@@ -119,11 +134,13 @@ def test_own_files_count_beside_a_broken_one_and_stay_text(open_page):
         f"={MARKUP}.json": b'{"save": "Guardar los cambios de hoy"}',
         "fr.json": b"{",
     }
-    page.locator("input[type=file]").set_input_files(
+    page.locator("input[type=file]").first.set_input_files(
         [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
     )
     expect(page.get_by_role("alert")).to_contain_text("fr.json: It is not valid JSON")
     expect(page.locator(".ytick", has_text=MARKUP)).to_have_count(2)
+    total = f"{count(DE)} tokens · {count(DE) / count(EN):.2f}×"
+    expect(page.locator("td", has_text=total)).to_have_count(1)
     rows = downloaded(page)
     assert [int(rows[code]["tokens"]) for code in ("en", "de")] == [count(EN), count(DE)]
     assert rows[f"'={MARKUP}"]["left_out"] == "2"

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import openpyxl
 
@@ -36,15 +37,23 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+def as_bytes(content):
+    """`content` is bytes, text, or a value to write as JSON."""
+    if isinstance(content, dict | list):
+        content = json.dumps(content)
+    return content.encode() if isinstance(content, str) else content
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", method, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, as_bytes(content))
+    return file.getvalue()
+
+
 def read(files):
-    """`files` maps names to bytes, text, or values to write as JSON."""
-
-    def data(content):
-        if isinstance(content, dict | list):
-            content = json.dumps(content)
-        return content.encode() if isinstance(content, str) else content
-
-    return read_translations([(name, data(content)) for name, content in files.items()])
+    return read_translations([(name, as_bytes(content)) for name, content in files.items()])
 
 
 def columns(files):

@@ -69,6 +69,12 @@ def test_costliest_strings_are_printed_literally(run, tmp_path):
     assert r"\x1b[31mrotes" in output
 
 
+def test_a_column_is_found_by_its_language(run, tmp_path):
+    (tmp_path / "app.csv").write_text("English (en-US),German (de-DE),fr\nSave,Sichern,Sauver")
+    _, output, _ = run(tmp_path / "app.csv", "-t", "cl100k_base", "-l", "German", "--json")
+    assert totals(output) == {"German (de-DE)": (count(["Sichern"]), 7)}
+
+
 def test_an_archive_is_counted(run, tmp_path, small_flores):
     (tmp_path / "part.tar.gz").write_bytes(archive_of(small_flores))
     _, output, _ = run(tmp_path / "part.tar.gz", "-t", "cl100k_base", "--json")

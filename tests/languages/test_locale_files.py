@@ -1,11 +1,13 @@
 import contextlib
+import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.languages.files import ROWS, columns, delimited, read, workbook
+from tests.languages.files import ROWS, as_bytes, columns, delimited, read, workbook, zipped
 from tokenprism.errors import TokenprismError
+from tokenprism.languages.own.files import read_translations
 
 PAIR = {"en": ["Save", "Quit"], "de": ["Sichern", "Ende"]}
 EN = {"save": "Save", "quit": "Quit"}
@@ -78,6 +80,23 @@ msgstr[2] "%d файлов"
             "de/menu.json": {"title": "Sichern"},
         },
         {"app.csv": "key,en\nsave,Save\nquit,Quit", "de.json": DE},
+        {
+            "a.zip": zipped(
+                {"en/a.json": EN, "de/a.json": DE, "__MACOSX/de/._a.json": "?", "a.png": ""}
+            )
+        },
+        {"en.zip": zipped({"app.json": EN}), "de.ZIP": zipped({"app.json": DE})},
+        {
+            "menu/en.json": {"title": "Save"},
+            "menu/de.json": {"title": "Sichern"},
+            "exit/en.json": {"title": "Quit"},
+            "exit/de.json": {"title": "Ende"},
+        },
+        {
+            "web/en/app.json": {"save": "Save"},
+            "web/de/app.json": {"save": "Sichern"},
+            "api/de/LC_MESSAGES/api.po": 'msgid "Quit"\nmsgstr "Ende"',
+        },
     ],
 )
 def test_shapes_give_the_same_rows(files):
@@ -96,6 +115,27 @@ def test_two_versions_of_a_language_stay_apart():
     assert columns(files) == {"en": ["Save", "Quit"], "en (2)": ["Keep", "Quit"]}
 
 
+def test_files_of_one_name_go_by_their_folders_or_are_refused():
+    assert list(columns({"old/app.json": EN, "new/app.json": DE})) == ["old/app", "new/app"]
+    with pytest.raises(TokenprismError, match=r"^app\.json: Several files have this name[^:]*$"):
+        read_translations([("app.json", as_bytes(EN)), ("app.json", as_bytes(DE))])
+    headed = [("app.po", PO.replace("ru", code).encode()) for code in ("ru", "uk")]
+    assert list(read_translations(headed).columns) == ["source", "ru", "uk"]
+
+
+def test_two_apps_may_translate_one_message_differently():
+    files = {
+        f"{app}/locale/de/LC_MESSAGES/django.po": f'msgid "Order"\nmsgstr "{text}"'
+        for app, text in [("shop", "Bestellung"), ("blog", "Reihenfolge")]
+    }
+    assert columns(files) == {"source": ["Order", "Order"], "de": ["Bestellung", "Reihenfolge"]}
+
+
+def test_source_text_in_place_of_a_translation_is_pointed_out():
+    corpus = read({"en.json": EN, "de.json": DE, "hi.json": {**EN, "save": "सहेजें"}})
+    assert corpus.notes == ["hi: 1 of 2 strings equal en's."]
+
+
 def test_a_po_file_is_compared_with_its_own_source():
     assert columns({"messages.po": PO}) == {
         "source": ["Save", "Save", "Quit", "Open", "%d file", "%d files"],
@@ -105,7 +145,7 @@ def test_a_po_file_is_compared_with_its_own_source():
 
 def test_po_files_whose_ids_are_keys_are_compared_with_english():
     files = {
-        f"{code}/LC_MESSAGES/app.po": f'msgid "menu.save"\nmsgstr "{text}"'
+        f"{code}/LC_MESSAGES/app.po": f'msgid "a.b"\nmsgstr "{text}"\nmsgid "a.c"\nmsgstr ""'
         for code, text in [("de", "Sichern"), ("en", "Save")]
     }
     assert read(files).source == "en"
@@ -141,9 +181,12 @@ def test_an_empty_line_stands_for_a_missing_translation():
         ("fr.po", 'msgid "a"\nmsgstr "b', "line 2 lacks a closing quote"),
         ("fr.po", 'msgid "a"\nmsgstr ""\n' + '"b"\n' * 6_000, "over 5,000 lines"),
         ("fr.txt", "\n" * 1_000_001 + "x", "over 1,000,000 strings"),
+        ("fr.zip", b"PK", "not a zip file"),
+        ("fr.zip", zipped({"logo.png": "x"}), "holds no CSV"),
+        ("fr.zip", zipped({"fr.json": EN}, zipfile.ZIP_BZIP2), "ordinary zip"),
         ("fr.yaml", "save: Sauver", ".yaml files are not read"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: value[:20] if isinstance(value, str) else "data",
 )
 def test_an_unreadable_file_is_named_and_the_others_count(name, content, cause):
     corpus = read({name: content, "en.json": EN, "de.json": DE})
@@ -177,6 +220,7 @@ def test_any_text_survives_a_table(pairs, separator):
 SEEDS = {
     "a.csv": delimited(ROWS).encode(),
     "a.xlsx": workbook(Strings=ROWS),
+    "a.zip": zipped({"en/a.json": EN, "de/a.json": DE}),
     "ru.po": PO.encode(),
     "a.json": b'{"en": {"a": ["x", {"b": "\\ud83d"}]}, "de": [{"id": 1, "en": "y"}]}',
     "de.txt": b"one\n\ntwo\n",

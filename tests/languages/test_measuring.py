@@ -52,6 +52,14 @@ def test_each_row_is_counted_on_its_own_as_plain_text(shared):
         assert measure(corpus, load("cl100k_base"))[0].totals.tokens == count(*rows)
 
 
+def test_a_long_run_counts_like_a_short_one(shared):
+    words = ["Save", " <|endoftext|>", "Änderungen"]
+    corpus = Corpus("long", ["key"] * 60_000, {"en": words * 20_000, "de": words * 20_000}, "en")
+    expected = sum(len(tiktoken.get_encoding("r50k_base").encode_ordinary(one)) for one in words)
+    totals = [figure.totals.tokens for figure in measure(corpus, load("r50k_base"))]
+    assert totals == [expected * 20_000] * 2
+
+
 def test_the_costliest_strings_come_first(shared):
     corpus = read({"en.json": EN, "kk.json": KK})
     strings = costliest_strings(corpus, load("cl100k_base"), None, ["en", "kk"], 5)

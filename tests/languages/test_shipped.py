@@ -9,6 +9,7 @@ import pytest
 import tiktoken
 import tokenizers
 
+import tokenprism
 from tokenprism.languages.figures import PER_CHARACTER, RELATIVE
 from tokenprism.languages.names import flores_names
 from tokenprism.languages.shipped import SENTENCES, shipped_figures, shipped_totals
@@ -83,6 +84,14 @@ def test_unknown_text_equals_the_reference_librarys_offsets(flores):
     ]
     totals = shipped_totals()["bert"]["tha_Thai"]
     assert (totals.unknown_tokens, totals.unknown_characters) == (len(spans), sum(spans))
+
+
+@pytest.mark.parametrize("name", PAPER)
+def test_our_tokenizers_give_the_papers_totals(name, flores):
+    for language, published in PAPER[name].items():
+        # The paper joins the lines of both files, with the empty one that ends each.
+        dev, devtest = flores[language][:997], flores[language][997:]
+        assert tokenprism.load(name).count(" ".join([*dev, "", *devtest, ""])) == published
 
 
 @pytest.mark.parametrize("name", PAPER)

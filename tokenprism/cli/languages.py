@@ -54,11 +54,11 @@ def languages(
       tokenprism languages locales/ --relative-to de
 
     With no PATH: the shipped figures for the 204 languages of FLORES-200. A PATH is a CSV, TSV,
-    xlsx, JSON, PO or text file, a folder of them, or a FLORES folder or archive.
+    xlsx, JSON, PO or text file, a folder or zip of them, or a FLORES folder or archive.
     """
     from tokenprism.languages.corpus import pick_languages
     from tokenprism.languages.names import flores_names
-    from tokenprism.languages.shipped import FLORES, shipped_name, shipped_totals
+    from tokenprism.languages.shipped import FLORES, QWEN2, shipped_name, shipped_totals
     from tokenprism.tokenizers.catalog import DEFAULTS
 
     names = [*names, *(shipped_totals() if every else [])] or DEFAULTS
@@ -74,10 +74,16 @@ def languages(
     for line in [*corpus.problems, *corpus.notes] if corpus else []:
         note(line)
 
+    is_flores = not paths and (corpus is None or corpus.name == FLORES)
+    if not is_flores and QWEN2 in map(shipped_name, names):
+        note(f"{QWEN2} is left out: it has shipped FLORES-200 figures only. Try -t qwen3.")
+        names = [name for name in names if shipped_name(name) != QWEN2]
+    if not names:
+        raise TokenprismError("There is nothing to show for these tokenizers.")
+
     if corpus and strings:
         print_records(_costly_records(corpus, names, baseline, shown, strings), as_json)
     else:
-        is_flores = not paths and (corpus is None or corpus.name == FLORES)
         figures = [one for name in names for one in _figures(name, corpus, baseline, is_flores)]
         _print_figures([figure for figure in figures if figure.language in shown], as_json)
     raise SystemExit(2 if corpus and corpus.problems else 0)
@@ -113,13 +119,10 @@ def _figures(
     name: str, corpus: Corpus | None, baseline: str | None, is_flores: bool
 ) -> list[Figure]:
     from tokenprism.languages.figures import under_name
-    from tokenprism.languages.shipped import QWEN2, shipped_figures, shipped_name
+    from tokenprism.languages.shipped import shipped_figures, shipped_name
 
     if corpus is None or (is_flores and shipped_name(name)):
         return shipped_figures(name, baseline)
-    if shipped_name(name) == QWEN2:
-        note(f"{QWEN2} is left out: it has shipped FLORES-200 figures only. Try -t qwen3.")
-        return []
     from tokenprism.languages.measuring import measure
 
     [(resolved, tokenizer)] = load_named([name])
@@ -146,8 +149,6 @@ def _print_figures(figures: list[Figure], as_json: bool) -> None:
     from tokenprism.languages.names import name_of
     from tokenprism.languages.shipped import credited
 
-    if not figures:
-        raise TokenprismError("There is nothing to show for these tokenizers.")
     if as_json:
         print_records([figure.record() for figure in figures], as_json)
         return

@@ -2,10 +2,10 @@
 
 import os
 import threading
-import weakref
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
+from weakref import ref
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -17,6 +17,7 @@ from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 
 _ROWS_A_CALL = 2_500
+_ROWS_WORTH_A_COPY = 100_000
 _CACHE_BYTES = 200_000_000  # The largest corpus under eight tokenizers.
 
 
@@ -34,9 +35,15 @@ def count_corpus(
     corpus: Corpus, tokenizer: Tokenizer, progress: Progress | None = None
 ) -> dict[str, Counts]:
     """Each language's counts. A run that was interrupted resumes where it stopped."""
+    local = threading.local()
+    is_long = sum(map(len, corpus.columns.values())) > _ROWS_WORTH_A_COPY
+
+    def count(language: str) -> Counts:
+        return _count_language(corpus, tokenizer, language, local if is_long else None)
+
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
-        jobs = {one: pool.submit(_count_language, corpus, tokenizer, one) for one in corpus.columns}
+        jobs = {language: pool.submit(count, language) for language in corpus.columns}
         counts = {}
         for language, job in jobs.items():
             counts[language] = job.result()
@@ -54,10 +61,16 @@ def _size(counts: Counts) -> int:
 # Keyed by identity, as two uploads may share a name; weakly, so as to keep nobody's text alive.
 @cached(
     LRUCache(_CACHE_BYTES, getsizeof=_size),
-    key=lambda corpus, tokenizer, language: (weakref.ref(corpus), weakref.ref(tokenizer), language),
+    key=lambda corpus, tokenizer, language, _: (ref(corpus), ref(tokenizer), language),
     lock=threading.Lock(),
 )
-def _count_language(corpus: Corpus, tokenizer: Tokenizer, language: str) -> Counts:
+def _count_language(
+    corpus: Corpus, tokenizer: Tokenizer, language: str, local: threading.local | None
+) -> Counts:
+    if local:  # Each thread of a long run gets a tokenizer of its own.
+        if not vars(local):
+            local.tokenizer = tokenizer.for_one_thread()
+        tokenizer = local.tokenizer
     texts = corpus.columns[language]
     counts = Counts(*np.zeros((len(Counts._fields), len(texts)), np.int32))
     counts.characters[:] = list(map(len, texts))

@@ -13,7 +13,7 @@ from pathlib import Path
 from tokenprism.downloads import Progress, cache_folder, fetch
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.corpus import Corpus
-from tokenprism.languages.limits import MAX_ARCHIVE_BYTES, MAX_FILES, check_cells, check_size
+from tokenprism.languages.limits import MAX_ARCHIVE_BYTES, check_cells, check_files, check_size
 from tokenprism.languages.names import ENGLISH
 from tokenprism.languages.shipped import FLORES, is_shipped_text
 
@@ -76,8 +76,7 @@ def _archive_files(data: bytes) -> Iterator[tuple[str, bytes]]:
     check_size(len(data), "Unpacked, it is", MAX_ARCHIVE_BYTES)
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         for number, member in enumerate(archive):
-            if number > MAX_FILES:
-                raise TokenprismError(f"It holds over {MAX_FILES:,} files.")
+            check_files(number)
             if member.isfile() and not member.issparse() and (file := archive.extractfile(member)):
                 yield member.name, file.read()
 

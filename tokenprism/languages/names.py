@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
-from tokenprism.languages.tags import identify
+from tokenprism.languages.tags import find_language, identify
 
 DATA = Path(__file__).parent / "data"
 ENGLISH = "eng_Latn"
@@ -47,7 +47,7 @@ def exact_matches(languages: Collection[str], query: str) -> list[str]:
     named = [one for one in languages if wanted in (_plain(one), _plain(name_of(one)))]
     if named or not (tag := identify(query)):
         return named
-    return [one for one in languages if identify(one) == tag]
+    return [one for one in languages if (found := find_language(one)) and found.code == tag]
 
 
 def search(languages: Collection[str], query: str = "", scripts: Iterable[str] = ()) -> list[str]:

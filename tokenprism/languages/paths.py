@@ -7,7 +7,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.languages import flores
 from tokenprism.languages.corpus import Corpus
 from tokenprism.languages.limits import MAX_ARCHIVE_BYTES, check_size
-from tokenprism.languages.own.files import is_translation_file, read_translations
+from tokenprism.languages.own.files import NOTHING_TO_READ, is_wanted_in_folder, read_translations
 
 
 def read_paths(paths: Sequence[Path]) -> Corpus:
@@ -27,7 +27,7 @@ def read_paths(paths: Sequence[Path]) -> Corpus:
     for path in paths:
         found = _files_under(path) if path.is_dir() else [path]
         if not found:
-            problems.append(f"{path}: It holds no CSV, TSV, xlsx, JSON, PO or text files.")
+            problems.append(f"{path}: {NOTHING_TO_READ}")
         for file in found:
             try:
                 size += file.stat().st_size
@@ -43,11 +43,8 @@ def _is_flores(path: Path) -> bool:
 
 
 def _files_under(folder: Path) -> list[Path]:
-    """Without hidden files, and the ~$ files with which Excel locks an open workbook."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.is_file()
-        and is_translation_file(path.name)
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        if is_wanted_in_folder(path.relative_to(folder).as_posix()) and path.is_file()
     )

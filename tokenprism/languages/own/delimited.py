@@ -61,11 +61,12 @@ def _rows(text: str, separator: str, padded: bool, quoting: int, strict: bool) -
         quoting=quoting,  # type: ignore[arg-type]
         strict=strict,
     )
-    number = 0
+    number = kept = 0
     try:
         for number, cells in enumerate(reader, 1):
-            check_cells(number)
+            check_cells(max(number, kept))
             if any(map(str.strip, cells)):
+                kept += len(cells)
                 yield Row(number, cells)
     except csv.Error as error:
         raise TokenprismError(

@@ -6,9 +6,8 @@ import polib
 
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.own.lines import split_lines
-from tokenprism.languages.own.parts import FileName, Part, Reading
+from tokenprism.languages.own.parts import SOURCE, FileName, Part, Reading
 
-SOURCE = "source"
 _MAX_ENTRY_LINES = 5_000  # polib takes quadratic time over one entry's lines.
 # polib would end a line at these. Decoded text holds no lone surrogates, so they can stand in.
 _LINE_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"

@@ -2,7 +2,6 @@
 
 import io
 import warnings
-import zipfile
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +9,15 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from tokenprism.errors import TokenprismError
-from tokenprism.languages.limits import MAX_TABLE_COLUMNS, check_cells, check_size
+from tokenprism.languages.limits import MAX_TABLE_COLUMNS, check_cells
 from tokenprism.languages.own.header import Row, has_header
 from tokenprism.languages.own.parts import FileName, Reading
 from tokenprism.languages.own.table import read_table
+from tokenprism.languages.own.zips import unzip
 from tokenprism.languages.tags import identify
 from tokenprism.text import settle
+
+_DAMAGED = "It is not an xlsx workbook, or is damaged or locked with a password."
 
 
 def read_workbook(data: bytes, file: FileName) -> Reading:
@@ -46,10 +48,9 @@ def _sheet_name(file: FileName, title: str) -> FileName:
 
 
 def _sheets(data: bytes) -> dict[str, list[Row]]:
+    parts = unzip(data, lambda name: "/media/" not in name, _DAMAGED)
+    check_cells(sum(part.count(b"</c>") for part in parts.values()))  # Before the slow parsing.
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = [part for part in archive.infolist() if "/media/" not in part.filename]
-        check_size(sum(part.file_size for part in parts), "Unpacked, it is")
         with warnings.catch_warnings(action="ignore"):  # About styles and other looks.
             workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
@@ -57,9 +58,7 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
     except TokenprismError:
         raise
     except Exception as error:  # openpyxl raises whatever its parsers do.
-        raise TokenprismError(
-            "It is not an xlsx workbook, or is damaged or locked with a password."
-        ) from error
+        raise TokenprismError(_DAMAGED) from error
 
 
 def _rows(sheet: Any) -> list[Row]:
