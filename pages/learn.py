@@ -22,7 +22,7 @@ TABS = {
 }
 
 st.html(styles())
-with st.container():
+with st.container(key="learn_picker"):
     tokenizers = ready(pick_tokenizers())
 if not tokenizers:
     st.info("Choose a tokenizer above.")

@@ -22,7 +22,7 @@ def short_text(label: str, key: str, example: str) -> str:
     return st.text_input(label, key=key, live="150ms", autocomplete="off") or ""
 
 
-def long_text(label: str, key: str, example: str, height: int = 110) -> str:
+def long_text(label: str, key: str, example: str, height: int = 130) -> str:
     """Several lines, which take effect when the field is left."""
     text = st.text_area(
         f"{label} (Ctrl+Enter applies it)", key=state.typed(key, example), height=height

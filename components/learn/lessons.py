@@ -1,6 +1,7 @@
 """One lesson at a time: an idea, a live example, and a question."""
 
 from collections.abc import Mapping
+from html import escape
 from itertools import pairwise
 
 import streamlit as st
@@ -24,36 +25,45 @@ _NEXT = dict(pairwise(LESSONS))
 
 def show_lessons(tokenizers: Mapping[str, Tokenizer]) -> None:
     chosen = st.pills(
-        f"Lessons 1 to {len(TWENTY_MINUTES)} are the twenty-minute path",
+        "Lesson",
         list(LESSONS),
         format_func=_NAMES.__getitem__,
         key=state.choice(_CURRENT, TWENTY_MINUTES[0].key, LESSONS),
         required=True,
         wrap=False,
+        label_visibility="collapsed",
     )
     lesson = LESSONS[str(chosen)]
-    example, question = (
-        (st.container(), st.container()) if lesson.wide else st.columns([4, 3], gap="medium")
-    )
+    left, right = st.columns([3, 2])
+    example = left.container(key="learn_example")
     with example:
-        st.subheader(lesson.title, anchor=False)
-        show(paragraph(lesson.idea, "idea"))
+        show(f"<h2>{escape(lesson.title)}</h2>", paragraph(lesson.idea, "idea"))
         # A model's name and its encoding's are one tokenizer, which lessons call by its own name.
         bench = _ask_for_input(lesson, list(dict.fromkeys(tokenizers.values())))
+    with st.container() if lesson.wide else example:
         try:
             show(finding_html(lesson.finding(bench)))
         except TokenprismError as error:
             literal.show_error(error)
-    with question:
-        with st.container(border=True, key="learn_quiz"):
+    with right:
+        _show_place(lesson)
+        with st.container(border=True, key="learn_quiz", gap="xsmall"):
             _show_quiz(lesson, bench)
-        if lesson.key in _NEXT:
-            st.container(horizontal_alignment="right").button(
-                "Next lesson",
-                icon=":material/arrow_forward:",
-                icon_position="right",
-                on_click=_go_on,
-            )
+
+
+def _show_place(lesson: Lesson) -> None:
+    place = "A further lesson"
+    if lesson in TWENTY_MINUTES:
+        place = f"Twenty-minute path: {TWENTY_MINUTES.index(lesson) + 1} of {len(TWENTY_MINUTES)}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(place)
+        st.button(
+            "Next lesson",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            on_click=_go_on,
+            disabled=lesson.key not in _NEXT,
+        )
 
 
 def _go_on() -> None:
@@ -69,7 +79,7 @@ def _ask_for_input(lesson: Lesson, tokenizers: list[Tokenizer]) -> Bench:
         return Bench(
             tokenizers, get_tokenizer, short_text("Try it: change this", key, lesson.example)
         )
-    with st.container():
+    with st.container(gap="xsmall"):
         text = long_text("Try it: change this", key, lesson.example)
         offer_shared_text(key)
     return Bench(tokenizers, get_tokenizer, text)
@@ -79,7 +89,7 @@ def _ask_for_numbers(lesson: Lesson) -> dict[str, int]:
     row, numbers = st.container(horizontal=True), {}
     for name, label, default, least, most, step in lesson.dials:
         key = state.choice(f"learn_{lesson.key}_{name}", default, between=(least, most))
-        numbers[name] = row.number_input(label, least, most, step=step, key=key, width=160)
+        numbers[name] = row.number_input(label, least, most, step=step, key=key, width=188)
     return numbers
 
 
@@ -92,6 +102,7 @@ def _show_quiz(lesson: Lesson, bench: Bench) -> None:
             quiz.options,
             key=state.choice(f"learn_{lesson.key}_guess", None, [None, *quiz.options]),
             label_visibility="collapsed",
+            wrap=True,
         )
         revealed = st.toggle("Reveal", key=state.choice(f"learn_{lesson.key}_reveal", False))
     if revealed:

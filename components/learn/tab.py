@@ -14,7 +14,7 @@ Tokenizers = Mapping[str, Tokenizer]
 @st.fragment
 def run_tab(show: Callable[[Tokenizers], None], tokenizers: Tokenizers) -> None:
     # In a container, so that the memory stays mounted however many elements the tab draws.
-    with st.container():
+    with st.container(key="learn_open_tab"):
         try:
             show(tokenizers)
         except TokenprismError as error:

@@ -20,7 +20,9 @@ def open_tab(page, name):
 
 
 def test_a_class_can_type_guess_reveal_and_go_through_every_lesson(open_page):
-    page = open_page("/learn")
+    page = open_page("/learn" + links.pack({"large_type": True}))
+    expect(page.locator("html")).to_have_css("font-size", "22px")
+    expect(page.locator(".lead")).to_be_in_viewport(ratio=1)  # it follows every tokenizer's row
     page.get_by_label("Try it").fill(MARKUP)
     expect(page.locator(".lead")).to_contain_text(f"{count(MARKUP)} tokens in {O200K}")
     expect(page.locator(".tp-learn .row").first).to_have_text(MARKUP)
@@ -35,6 +37,7 @@ def test_a_class_can_type_guess_reveal_and_go_through_every_lesson(open_page):
         expect(page.get_by_role("heading", name=lesson.title)).to_be_visible()
         expect(page.locator(".answer")).to_have_count(0)
         expect(page.locator(".question")).to_have_count(1)
+        expect(page.get_by_text("or more").last).to_be_in_viewport(ratio=0.99)
         expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
     page.get_by_text("1 Tokens").click()

@@ -74,6 +74,7 @@ def test_a_search_may_be_an_id():
         '"15339","1917"',
         "tensor([[15339,  1917]])",
         "array([15339, 1917], dtype=int32)",
+        "tensor([[15339,  1917]], device='cuda:0')",
     ],
 )
 def test_ids_are_read_as_people_paste_them(pasted):

@@ -13,7 +13,7 @@ from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.sentencepieces import SentencePieceTokenizer
 
 _MAX_CHARACTERS = 40 * MAX_DECODED_IDS
-_WRAPPER = re.compile(r"\b(?:tensor|array)\(|\bdtype=[\w.]+")
+_WRAPPER = re.compile(r"\b(?:tensor|array)\(|\b(?:dtype|device)=[\w.:']+")
 _ITEM = re.compile(r"""[^\s,;\[\](){}"'\ufeff]+""")
 _OUTSIDERS_NAMED = 10
 

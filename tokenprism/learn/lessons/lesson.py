@@ -119,7 +119,7 @@ class Lesson:
     example: str = ""  # empty for a lesson that has dials in place of a text
     dials: tuple[Dial, ...] = ()
     longest_text: int = MAX_DRAWN_CHARACTERS
-    wide: bool = False  # its tables need the whole page, so the question goes under them
+    wide: bool = False  # its tables need the whole page, under the question
 
     def finding(self, bench: Bench) -> Finding:
         if self.example:

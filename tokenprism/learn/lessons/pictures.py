@@ -1,14 +1,12 @@
 """Images."""
 
-from dataclasses import replace
-
 from tokenprism.errors import TokenprismError
 from tokenprism.images import image_tokens
 from tokenprism.learn.lessons.lesson import Bench, Dial, Finding, Lesson, Quiz, Table
 from tokenprism.learn.wording import counted
 
 _MODELS = ("gpt-5.6-terra", "claude-sonnet-5-5", "gemini-3.8-flash", "voyage-multimodal-3.5")
-_PHOTO = {"width": 4032, "height": 3024}
+_PHOTO = (4032, 3024)
 
 
 def _row(model: str, width: int, height: int) -> list[str]:
@@ -33,10 +31,10 @@ def _study(bench: Bench) -> Finding:
 
 
 def _quiz(bench: Bench) -> Quiz:
-    (width, height), model = _PHOTO.values(), _MODELS[0]
+    (width, height), model = _PHOTO, _MODELS[0]
     question = f"How many tokens is a phone's photo of {width:,} × {height:,} pixels to {model}?"
-    why = _study(replace(bench, numbers=_PHOTO))
-    return Quiz(question, image_tokens(width, height, model).tokens, (1, 100, 1_000, 10_000), why)
+    count = image_tokens(width, height, model)
+    return Quiz(question, count.tokens, (1, 100, 1_000, 10_000), Finding(" ".join(count.steps)))
 
 
 IMAGES = Lesson(

@@ -44,9 +44,9 @@ def _quiz(bench: Bench) -> Quiz:
         f"{counted(first.count(f' {_QUIZ_WORD}'), 'token')}. "
         f"How many is “{shouted}”, with no space?"
     )
-    forms = word_forms(_QUIZ_WORD)
+    forms = [shouted, f" {_QUIZ_WORD}", _QUIZ_WORD]
     rows: list[list[Cell]] = [[Typed(form), Chips(first, first.encode(form))] for form in forms]
-    why = Finding("", tables=[Table(f"Each spelling in {first.name}", ["Typed", "Tokens"], rows)])
+    why = Finding("", tables=[Table(f"Three spellings in {first.name}", ["Typed", "Tokens"], rows)])
     return Quiz(question, first.count(shouted), (1, 2, 3, 4), why)
 
 
