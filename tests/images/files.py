@@ -40,6 +40,7 @@ def png_claiming(width, height):
 
 
 def video(width, height, frames, fps=16, kind="mp4", sound=False, options=None, rotation=0):
+    """`frames` is their number, or the ticks of `fps` at which they show."""
     file = io.BytesIO()
     with av.open(file, "w", format=kind, options=options) as output:
         codec, speed = ("libvpx", {"deadline": "realtime"})
@@ -55,8 +56,10 @@ def video(width, height, frames, fps=16, kind="mp4", sound=False, options=None, 
             block = av.AudioFrame.from_ndarray(silence, "fltp", "mono")
             block.sample_rate = 8000
             output.mux(track.encode(block) + track.encode())
-        for index in range(frames):
+        for index in range(frames) if isinstance(frames, int) else frames:
             shade = np.full((height, width, 3), index * 4 % 256, np.uint8)
-            output.mux(stream.encode(av.VideoFrame.from_ndarray(shade)))
+            frame = av.VideoFrame.from_ndarray(shade)
+            frame.pts = index
+            output.mux(stream.encode(frame))
         output.mux(stream.encode())
     return file.getvalue()

@@ -18,6 +18,22 @@ def test_containers_agree(kind, options):
     assert preview(media).size == (96, 64)
 
 
+@pytest.mark.parametrize("kind", ["mp4", "webm"])
+def test_an_uneven_frame_rate_makes_the_count_an_estimate(kind):
+    def estimate(frames):
+        clip = read_media(video(320, 180, frames, kind=kind), "clip").clip
+        return video_tokens(clip, "voyage-multimodal-3.5").estimate
+
+    assert estimate(24) is None
+    assert "holds 24 frames" in estimate([*range(20), 30, 45, 62, 63])
+
+
+@pytest.mark.parametrize("kind", ["mp4", "webm"])
+def test_a_video_whose_clock_starts_late_is_no_longer_for_it(kind):
+    clip = read_media(video(96, 64, range(1600, 1632), kind=kind), "clip").clip
+    assert clip.seconds == pytest.approx(2, abs=0.002)  # WebM keeps whole milliseconds
+
+
 def test_a_phone_video_is_upright():
     assert read_media(video(96, 64, 4, rotation=90), "clip").size == (64, 96)
 

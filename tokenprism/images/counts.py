@@ -51,10 +51,17 @@ class Clip:
     fps: float
     seconds: float
     has_audio: bool = False
+    stored_frames: int | None = None  # what the file really holds
 
     @property
     def frames(self) -> int:
         return max(1, round(self.fps * self.seconds))
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether the rate and length misstate the frames, as in a recording of a screen."""
+        stored = self.stored_frames or self.frames
+        return abs(stored - self.frames) > max(2, self.frames / 50)
 
     def rate(self, wanted: float | None) -> float:
         """The rate at which frames are taken: no more can be had than the video holds."""

@@ -20,6 +20,7 @@ _OPTIONS = {
     "max_pixels": str(MAX_DECODED_PIXELS),
 }
 _HIGHEST_REAL_FPS = 480
+_LONGEST_CODEC_DELAY = 0.5
 
 
 @contextmanager
@@ -45,10 +46,12 @@ def read_clip(data: bytes, name: str) -> Clip:
             raise TokenprismError(
                 f"{name} is cut short: it ends at {played:.1f} of {stated:.1f} s."
             )
-        if stream.duration and stream.time_base:
-            stated = float(stream.duration * stream.time_base)
         # Browsers record WebM with no length, and with their clock's rate for a frame rate.
         seconds = stated or played
+        if stream.duration and stream.time_base:
+            seconds = float(stream.duration * stream.time_base)
+        elif (start := (container.start_time or 0) / av.time_base) > _LONGEST_CODEC_DELAY:
+            seconds = played - start  # a piece of a longer recording keeps that one's clock
         if not frames or seconds <= 0:
             raise TokenprismError(f"{name} has no frames to count.")
         fps = float(stream.guessed_rate or 0)
@@ -56,7 +59,7 @@ def read_clip(data: bytes, name: str) -> Clip:
             fps = frames / seconds
         has_audio = bool(container.streams.audio)
     # Voyage's client reads the length to six places, which can decide the last pair of frames.
-    return Clip(Size(*first_frame(data, name).size), fps, round(seconds, 6), has_audio)
+    return Clip(Size(*first_frame(data, name).size), fps, round(seconds, 6), has_audio, frames)
 
 
 def first_frame(data: bytes, name: str) -> Image.Image:
@@ -73,6 +76,7 @@ def _walk(container: InputContainer) -> tuple[int, float]:
     for packet in container.demux():
         time = packet.pts if packet.pts is not None else packet.dts
         if time is not None and packet.time_base:
-            frames += packet.stream_index == video
+            # A trimmed video keeps frames from before its start, marked to be discarded.
+            frames += packet.stream_index == video and not packet.is_discard
             end = max(end, (time + (packet.duration or 0)) * float(packet.time_base))
     return frames, end

@@ -52,7 +52,12 @@ class Frames:
             f"= {tokens:,} tokens.",
         )
         estimate = None
-        if per_frame != clip.size.area:
+        if clip.is_uneven:
+            estimate = (
+                f"The file holds {clip.stored_frames:,} frames, not the {clip.frames:,} of its "
+                "stated rate and length, by which Voyage's client counts."
+            )
+        elif per_frame != clip.size.area:
             estimate = "Voyage's pixel bounds for a picture are assumed to hold for a frame too."
         return Count(tokens, layout, steps, estimate, billed_pixels=pixels, frames=frames)
 
