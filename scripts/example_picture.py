@@ -22,7 +22,7 @@ def land() -> Image.Image:
     draw.circle((2750, 1150), 260, "#fff4d6")
     x = np.arange(0, WIDTH + 1, 8)
     for place, (colour, height, swing) in enumerate(RIDGES):
-        waves = sum(np.sin(x * k / 430 + 2.1 * place * k + k) / k for k in (1, 2.3, 4.9, 11))
+        waves = np.sum([np.sin(k * (x / 430 + 2.1 * place + 1)) / k for k in (1, 2.3, 4.9, 11)], 0)
         outline = zip(x, HORIZON - height - swing * waves / 1.5, strict=True)
         draw.polygon([(0, HORIZON), *outline, (WIDTH, HORIZON)], colour)
     return picture

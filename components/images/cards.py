@@ -52,10 +52,7 @@ def _card(quote: Quote, key: str, all_files: Sequence[Quote], previews: Previews
 def _headline(quote: Quote, count: Count) -> str:
     price = "No listed price"
     if quote.price:
-        things = "videos" if quote.media.clip else "images"
-        price = (
-            f"{dollars(quote.price.dollars)} · 1,000 {things}: {dollars(quote.price.per_thousand)}"
-        )
+        price = f"{dollars(quote.price.dollars)} · {dollars(quote.price.per_thousand)} for 1,000"
     about = "≈ " if count.estimate else ""
     return f'<p class="tokens"><b>{about}{count.tokens:,}</b> tokens</p><p>{price}</p>'
 
@@ -80,7 +77,7 @@ def _figure(quote: Quote, layout: Layout, url: str) -> str:
         caption += f"; a square is {stride} × {stride} cells"
     alt = escape(f"{quote.media.name} as {quote.model.name} gets it")
     image = f'<img src="{url}" alt="{alt}">'
-    return f'<figure>{image}<figcaption class="quiet">{caption}</figcaption></figure>'
+    return f'<figure>{image}<figcaption class="quiet">{_unbroken(caption)}</figcaption></figure>'
 
 
 def _unbroken(step: str) -> str:

@@ -6,34 +6,60 @@ import streamlit as st
 from components.charts import SERIES_COLOURS, show_chart
 from components.literal import markdown
 from components.state import choice
-from tokenprism.images.cheaper import Staircase, Step, staircase
+from tokenprism.images.cheaper import Staircase, Step, by_sampling, staircase
 from tokenprism.images.decoding import resize_obstacle, resized_file, resized_name
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Quote, Settings
+from tokenprism.prices import dollars
 
-_MAX_BUDGET = 1_000_000
+_MAX_BUDGET = 10_000_000
+_BUDGET = "images_budget"
+_STEP = "_images_step"
 
 
 def show_cheaper(quotes: dict[str, Quote], settings: Settings, failure: str | None) -> None:
     """`quotes` are one file's, by model. `failure` is why it has no preview."""
+    if any(quote.media.clip for quote in quotes.values()):
+        _show_samplings([quote for quote in quotes.values() if quote.model.videos], settings)
+        return
     controls, chart = st.columns([1, 2], gap="large")
     with controls:
         key = choice("images_cheaper_model", next(iter(quotes)), among=quotes)
         quote = quotes[st.selectbox("Model to save on", list(quotes), key=key)]
-        if quote.media.clip:
-            st.info("A video gets cheaper with fewer frames: set **Video frames** above.")
-            return
         stairs = staircase(quote.media.size, quote.model.name, settings)
         if quote.refusal:
             st.warning(markdown(quote.refusal))
         step = _pick_step(stairs)
+    with chart:
         if step:
             _show_offer(stairs, step, quote, failure)
-    with chart:
         alt = f"Tokens with {quote.model.name} against the picture's longer side"
         show_chart(_chart(stairs, step), alt=alt)
         if stairs.zigzags:
             st.caption("Where the line is a band, one pixel more or less changes the grid.")
+
+
+def _show_samplings(quotes: list[Quote], settings: Settings) -> None:
+    if not quotes:
+        st.info("None of these models has a rule for video. Add a Gemini, Voyage or Qwen model.")
+        return
+    st.caption("A video gets cheaper with fewer frames. ≈ marks an estimate.")
+    st.table(
+        {
+            quote.model.name: {
+                label: _tokens(each) for label, each in by_sampling(quote, settings).items()
+            }
+            for quote in quotes
+        },
+        width="content",
+    )
+
+
+def _tokens(quote: Quote) -> str:
+    if quote.count is None:
+        return "not counted"
+    price = f", {markdown(dollars(quote.price.dollars))}" if quote.price else ""
+    return f"{'≈ ' if quote.count.estimate else ''}{quote.count.tokens:,} tokens{price}"
 
 
 def _pick_step(stairs: Staircase) -> Step | None:
@@ -42,34 +68,40 @@ def _pick_step(stairs: Staircase) -> Step | None:
         if stairs.tokens:
             st.info("No smaller size costs less with this model. A lower **Detail** may.")
         return None
-    key = choice("images_budget", 1000, between=(1, _MAX_BUDGET))
+    key = choice(_BUDGET, 1000, between=(1, _MAX_BUDGET))
     budget = st.number_input("Token budget", 1, _MAX_BUDGET, step=100, key=key)
     within = stairs.largest_within(budget)
     if within is None:
         st.caption(f"No size fits that budget. The cheapest is {steps[-1].tokens:,} tokens.")
     elif within not in steps:
         st.caption("The picture already fits that budget.")
-    index = steps.index(within) if within in steps else 0 if within else len(steps) - 1
+    # The budget is the one thing remembered, so a link or a reload leads to the same step.
+    st.session_state[_STEP] = within if within in steps else steps[0 if within else -1]
     return st.selectbox(
         "Largest size on each cheaper step",
         steps,
-        index,
         format_func=lambda step: f"{step.size} · {step.tokens:,} tokens",
+        key=_STEP,
+        on_change=_set_budget_to_step,
     )
+
+
+def _set_budget_to_step() -> None:
+    st.session_state[_BUDGET] = st.session_state[_STEP].tokens
 
 
 def _show_offer(stairs: Staircase, step: Step, quote: Quote, failure: str | None) -> None:
     saving = stairs.saving(step)
-    estimate = step.estimate
-    st.metric(
-        f"At {step.size}",
-        f"{'≈ ' if estimate else ''}{step.tokens:,} tokens",
-        None if saving is None else f"-{saving:.1%} from {stairs.tokens:,}",
-        delta_color="inverse",
-    )
-    if estimate:
-        st.caption(f"Estimate. {markdown(estimate)}")
-    _offer_download(quote.media, step, failure)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.metric(
+            f"At {step.size}",
+            f"{'≈ ' if step.estimate else ''}{step.tokens:,} tokens",
+            None if saving is None else f"-{saving:.1%} from {stairs.tokens:,}",
+            delta_color="inverse",
+        )
+        _offer_download(quote.media, step, failure)
+    if step.estimate:
+        st.caption(f"Estimate. {markdown(step.estimate)}")
 
 
 def _offer_download(media: Media, step: Step, failure: str | None) -> None:
@@ -125,4 +157,4 @@ def _chart(stairs: Staircase, chosen: Step | None) -> go.Figure:
             )
     figure.update_xaxes(title="Longer side in pixels", rangemode="tozero", tickformat=",")
     figure.update_yaxes(title="Tokens", rangemode="tozero", tickformat=",")
-    return figure.update_layout(showlegend=False, height=420, margin={"t": 30})
+    return figure.update_layout(showlegend=False, height=320, margin={"t": 30, "b": 10})

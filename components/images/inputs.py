@@ -7,10 +7,11 @@ import streamlit as st
 
 from components.images.previews import Previews
 from components.literal import markdown, show_error
-from components.state import choice, left_out
+from components.state import choice, left_out, private
 from components.uploads import Upload, kept_uploads
 from tokenprism.errors import TokenprismError
 from tokenprism.images.catalog import DEFAULT_MODELS, MODELS
+from tokenprism.images.cheaper import SAMPLINGS
 from tokenprism.images.counts import Size
 from tokenprism.images.limits import MAX_SIDE, MAX_VIDEO_BYTES
 from tokenprism.images.media import Media, read_media
@@ -26,6 +27,7 @@ _INVITATION = (
     f" {MAX_VIDEO_BYTES // 10**6} MB."
 )
 _UPLOADER = "images_uploader"
+_NEWEST = "_images_newest"
 
 _paste_button = st.components.v2.component(
     "paste_picture",
@@ -90,11 +92,15 @@ def pick_shown(files: dict[str, Media]) -> str:
     """The file to look at closely: at first, the newest."""
     if len(files) > 1:
         # Numbered, for phones give many files the same name.
-        keys = {
-            f"{number}. {media.name} · {media.describe()}": key
+        labels = {
+            key: f"{number}. {media.name} · {media.describe()}"
             for number, (key, media) in enumerate(files.items(), 1)
         }
-        return keys[st.selectbox("File shown", list(keys), len(keys) - 1)]
+        newest = list(files)[-1]
+        key = private("images_shown", newest)
+        if st.session_state[key] not in files or st.session_state.get(_NEWEST) != newest:
+            st.session_state[key] = st.session_state[_NEWEST] = newest
+        return st.selectbox("File shown", list(files), format_func=labels.__getitem__, key=key)
     [(key, media)] = files.items()
     if media.data:
         hint = _INVITATION if key == _EXAMPLE else ""
@@ -113,11 +119,8 @@ def _side(label: str, default: int) -> int:
 
 
 def _sampling() -> float | None:
-    rates = {"Maker's default": None, "Every frame": 1000.0}
-    rates |= {f"{rate} a second": float(rate) for rate in (10, 5, 2, 1)}
-    rates |= {f"1 in {seconds} seconds": 1 / seconds for seconds in (2, 5, 10, 30, 60)}
-    key = choice("images_sampling", "Maker's default", among=list(rates))
-    return rates[st.selectbox("Video frames", list(rates), key=key, width=170)]
+    key = choice("images_sampling", next(iter(SAMPLINGS)), among=SAMPLINGS)
+    return SAMPLINGS[st.selectbox("Video frames", list(SAMPLINGS), key=key, width=210)]
 
 
 def _qwen_budget() -> int | None:

@@ -24,6 +24,8 @@ def show_table(
         counts = (each.count.tokens if each.count else None for each in by_file.values())
         columns[model] = [whole.tokens if whole.counted else None, *counts]
         label = f"{model} (estimate)" if whole.is_estimate else model
+        if whole.refused:
+            label += f" ({whole.counted} of {len(files)} files)"
         config[model] = st.column_config.NumberColumn(label, format="localized")
     st.dataframe(
         columns,

@@ -73,6 +73,8 @@ def test_many_files_with_a_broken_one(page):
     expect(card(page, "gpt-4o")).to_contain_text("All 2 files: 1,360")
     expect(card(page, "gpt-4o")).to_contain_text("600 × 1200, padded to 1024 × 1536")
     expect(page.get_by_alt_text(f"{marked_up} as gpt-4o gets it")).to_be_visible()
+    choose(page, "File shown", "1. small.heic · 200 × 200")
+    expect_tokens(page, "gpt-4o", 255)
 
     rows = csv.DictReader(
         io.StringIO(download(page, "Download counts and prices")[1].decode("utf-8-sig"))
@@ -84,6 +86,7 @@ def test_many_files_with_a_broken_one(page):
     expect(card(page, "gpt-4o")).to_have_count(0)
     page.get_by_role("link", name="Images").click()
     expect(card(page, "gpt-4o")).to_contain_text("All 2 files: 1,360")
+    expect_tokens(page, "gpt-4o", 255)
 
 
 def test_pasting_by_key_and_by_button(page):
@@ -107,6 +110,10 @@ def test_the_download_gives_the_promised_count(page):
     assert name == "example-512x384.jpg"
     assert image_tokens(*image_size(data, name), "gpt-4o").tokens == 255
 
+    choose(page, "Largest size on each cheaper step", "683 × 512 · 425 tokens")
+    expect(page.get_by_label("Token budget", exact=True)).to_have_value("425")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text("425 tokens")
+
 
 def test_video_and_its_sampling(page):
     upload(page, {"clip.mp4": video(640, 360, 64)})
@@ -114,6 +121,8 @@ def test_video_and_its_sampling(page):
     expect(card(page, "gpt-4o")).to_contain_text("no rule for video")
     choose(page, "Video frames", "2 a second")
     expect_tokens(page, "gemini-3.8-flash", 8 * 70)
+    page.get_by_role("tab", name="Make it cheaper").click()
+    expect(page.get_by_role("row", name="1 in 2 seconds")).to_contain_text(f"≈ {2 * 70} tokens")
 
 
 def test_text_with_the_picture_and_its_truncation(page):
@@ -123,3 +132,4 @@ def test_text_with_the_picture_and_its_truncation(page):
     fill(page, "Text that goes before the files", " a" * 32_000 + " <b>lost")
     expect(page.get_by_role("alert")).to_contain_text("after character 64,000")
     expect(page.locator("del")).to_have_text(" <b>lost…")
+    expect(page.get_by_role("progressbar")).to_have_attribute("aria-valuenow", "100")

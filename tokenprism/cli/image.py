@@ -91,10 +91,7 @@ def _read(path: Path) -> Media:
     from tokenprism.images.limits import MAX_VIDEO_BYTES
     from tokenprism.images.media import read_media
 
-    name = input_name(path)
-    if path.is_file() and path.stat().st_size > MAX_VIDEO_BYTES:
-        raise TokenprismError(f"{name} is over the limit of {MAX_VIDEO_BYTES // 10**6} MB a file.")
-    return read_media(read_bytes(path), name)
+    return read_media(read_bytes(path, MAX_VIDEO_BYTES), input_name(path))
 
 
 def _print_table(quotes: list[Quote], models: list[str]) -> None:

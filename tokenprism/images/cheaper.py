@@ -1,16 +1,22 @@
-"""Tokens against size, for one shape of picture, and the sizes that save some."""
+"""Tokens against size, for one shape of picture, and the sizes or frame rates that save some."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
 from tokenprism.images.catalog import find_model
 from tokenprism.images.counting import count_image
 from tokenprism.images.counts import RefusedError, Size
-from tokenprism.images.quotes import Settings
+from tokenprism.images.quotes import Quote, Settings, quote
 
 LONGEST_SIDE_TRIED = 16_384
 _FEW_FALLS = 20
+SAMPLINGS: dict[str, float | None] = {
+    "Maker's default": None,
+    "Every frame": 1000.0,
+    **{f"{rate} a second": rate for rate in (10, 5, 2, 1)},
+    **{f"1 in {seconds} seconds": 1 / seconds for seconds in (2, 5, 10, 30, 60)},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +61,14 @@ class Staircase:
     def saving(self, step: Step) -> float | None:
         """The share of the picture's tokens that `step` saves."""
         return 1 - step.tokens / self.tokens if step.tokens and self.tokens else None
+
+
+def by_sampling(video: Quote, settings: Settings) -> dict[str, Quote]:
+    """The same video and model at each way of taking frames."""
+    return {
+        label: quote(video.media, video.model.name, replace(settings, fps=fps))
+        for label, fps in SAMPLINGS.items()
+    }
 
 
 @lru_cache(maxsize=16)

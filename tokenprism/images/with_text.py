@@ -32,7 +32,7 @@ class CombinedInput:
 
     @property
     def share_of_context(self) -> float:
-        return min(1, self.total_tokens / self.context)
+        return min(1.0, self.total_tokens / self.context)  # a progress bar reads an int as 1%
 
     @property
     def excess(self) -> int:
