@@ -9,7 +9,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from components.prompts import example
-from components.state import choice, private, shared_text, text_is_own, typed
+from components.state import choice, memory, private, shared_text, text_is_own, typed
 from tokenprism.limits import MAX_FILE_BYTES
 from tokenprism.prompts.draft import Draft
 from tokenprism.prompts.json_fields import Path
@@ -40,6 +40,20 @@ def follow_the_users_text() -> None:
         examples = (example.REQUEST, of_messages(example.MESSAGES).source)
         if text_is_own() and current().source in examples:
             st.session_state[form_key()] = TEXT
+
+
+def keep_hidden_forms_out_of_links() -> None:
+    """A link carries the prompt on the screen, not one left under another form."""
+    declared = memory().on_page
+    prefixes = {
+        TEXT: (shared_text(), "prompt_other_text"),
+        MESSAGES: ("prompt_content_", "prompt_role_", "prompt_messages", "prompt_other_request"),
+        REQUEST: ("prompt_request", "prompt_other_request"),
+    }
+    of_any_form = tuple(prefix for each in prefixes.values() for prefix in each)
+    for key in list(declared):
+        if key.startswith(of_any_form) and not key.startswith(prefixes[form()]):
+            del declared[key]
 
 
 def form() -> str:

@@ -36,6 +36,7 @@ def edit_prompt() -> tuple[Draft, str | None]:
         _edit_source()
     with st.container(horizontal=True, vertical_alignment="center"):
         _draw_buttons()
+    drafts.keep_hidden_forms_out_of_links()
     return drafts.current(), model
 
 

@@ -26,7 +26,12 @@ def show_usage(bench: Workbench) -> None:
     st.caption(markdown(f"Read as {usage.api}, and priced as {usage.model} ({price_source()})."))
     show_bill(usage.bill)
     rows = [
-        {"Field": markdown(each.name), "Value": f"{each.value:,}", "Meaning": each.meaning}
+        # One column for both, as a field's name alone can fill a phone's width.
+        {"Field": f"**{_breakable(each.name)}**  \n{each.meaning}", "Value": f"{each.value:,}"}
         for each in usage.fields[:_MOST_FIELDS]
     ]
     st.table(rows, border="horizontal", alt="What each field of the usage means")
+
+
+def _breakable(name: str) -> str:
+    return markdown(name.replace(".", " › "))

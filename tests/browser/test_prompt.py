@@ -4,6 +4,7 @@ import pytest
 import tiktoken
 from playwright.sync_api import expect
 
+from components import links
 from tests.prompts.mock_provider import mock_provider
 from tests.prompts.samples import chat
 from tests.servers import serve
@@ -66,6 +67,8 @@ def test_the_example_answers_on_the_first_screen_and_every_tab_opens(page):
     ]:
         open_tab(page, name)
         expect(page.get_by_text(text)).to_be_visible()
+    page.set_viewport_size({"width": 390, "height": 4000})
+    expect(page.get_by_text("The part of the input that was read")).to_be_in_viewport(ratio=1)
 
 
 def test_bad_json_stays_in_the_editor_and_text_stays_text(page):
@@ -79,9 +82,10 @@ def test_bad_json_stays_in_the_editor_and_text_stays_text(page):
     expect(total(page)).to_have_text("at least 8")
 
 
-def test_apply_undo_and_reload(page):
-    choose_form(page, "Text")
-    editor = write(page, "Your text", UNTIDY)
+def test_apply_undo_share_and_reload(page):
+    write(page, "Request body", UNTIDY)
+    page.get_by_role("button", name="Count it as plain text").click()
+    editor = page.get_by_role("textbox", name="Your text")
     expect(total(page)).to_have_text(str(o200k(UNTIDY)))
     open_tab(page, "Cut")
     page.get_by_role("button", name="Apply all formatting").click()
@@ -90,6 +94,14 @@ def test_apply_undo_and_reload(page):
     page.get_by_role("button", name="Undo: All formatting").click()
     expect(editor).to_have_value(UNTIDY)
     expect(total(page)).to_have_text(str(o200k(UNTIDY)))
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_text("The link leaves out")).to_be_visible()
+    page.get_by_text("Include my text").click()
+    expect(page.get_by_text("The link leaves out")).to_have_count(0)
+    link = page.locator(".st-key-share_link code").inner_text()
+    values = links.unpack(link[link.index("#") :])
+    assert (values["text"], values["prompt_tab"]) == (UNTIDY, "Cut")
+    assert "prompt_request" not in values
     page.reload()
     expect(editor).to_have_value(UNTIDY)
 
