@@ -8,6 +8,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,13 @@ class _Modules(StaticFiles):
 def url(path: str) -> str:
     """Streamlit does not put its base path in front of an app's own routes."""
     return "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/"), path])])
+
+
+@cache
+def chart_script() -> str | None:
+    """The address of Streamlit's Plotly script, whose name changes with each release."""
+    scripts = (Path(st.__file__).parent / "static/static/js").glob("PlotlyChart.*.js")
+    return next((url(f"static/js/{script.name}") for script in scripts), None)
 
 
 def routes() -> list[BaseRoute]:

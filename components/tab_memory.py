@@ -33,7 +33,11 @@ class _Tab:
 
 def sync() -> None:
     """Call once a run, before the page."""
-    _mount(key=_KEY, data=_outgoing(), on_message_change=_receive)
+    _mount(
+        key=_KEY,
+        data=_outgoing() | {"chartScript": server.chart_script()},
+        on_message_change=_receive,
+    )
 
 
 def keep(place: str = "fragment") -> None:

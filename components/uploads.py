@@ -6,6 +6,8 @@ import streamlit as st
 
 from components import literal
 
+_MAX_LISTED = 5
+
 
 class Upload(NamedTuple):
     name: str
@@ -32,7 +34,10 @@ def kept_uploads(label: str, key: str, **options: Any) -> list[Upload]:
         earlier.clear()
     earlier[:] = [old for old in earlier if all(old.name != new.name for new in shown)]
 
-    if earlier:
+    if len(earlier) > _MAX_LISTED:
+        label = f"Remove the {len(earlier):,} files from before"
+        st.button(label, key=f"_{key}_remove", icon=":material/close:", on_click=earlier.clear)
+    elif earlier:
         with st.container(horizontal=True, gap="small"):
             for upload in earlier:
                 st.button(

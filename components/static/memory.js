@@ -1,5 +1,6 @@
 // The browser's half of tab_memory.py.
 
+import { prefetch } from "./prefetch.js";
 import { read, store, write } from "./store.js";
 
 let component;
@@ -17,6 +18,7 @@ export default function render(mounted) {
     if (data.session === session && data.restored === component.data.restored) take(data);
     return;
   }
+  if (!component && data.chartScript) prefetch(new URL(data.chartScript, location.href));
   component = mounted;
   if (data.session !== session) {
     session = data.session;

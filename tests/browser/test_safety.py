@@ -129,3 +129,10 @@ def test_a_shared_server_keeps_its_hub_login_to_itself(visit, tmp_path):
             opened(page, "shore/words").close()
         assert hub.requests
         assert not any("Authorization" in headers for *_, headers in hub.requests)
+
+
+def test_a_table_offers_no_export_that_leaves_formulas_live(open_page):
+    table = open_page("/prompt").get_by_test_id("stDataFrame").first
+    table.hover()
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="Download")).to_have_count(0)
