@@ -23,7 +23,7 @@ def land() -> Image.Image:
     x = np.arange(0, WIDTH + 1, 8)
     for place, (colour, height, swing) in enumerate(RIDGES):
         waves = np.sum([np.sin(k * (x / 430 + 2.1 * place + 1)) / k for k in (1, 2.3, 4.9, 11)], 0)
-        outline = zip(x, HORIZON - height - swing * waves / 1.5, strict=True)
+        outline = np.column_stack([x, HORIZON - height - swing * waves / 1.5]).tolist()
         draw.polygon([(0, HORIZON), *outline, (WIDTH, HORIZON)], colour)
     return picture
 

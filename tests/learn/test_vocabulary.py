@@ -83,7 +83,14 @@ def test_ids_are_read_as_people_paste_them(pasted):
 
 @pytest.mark.parametrize(
     ("pasted", "message"),
-    [("1 2.5", "Item 2, “2.5”"), ("[]", "no IDs"), ("1 " * 5001, "5,000"), ("9" * 5000, "Item 1")],
+    [
+        ("1 2.5", "Item 2, “2.5”"),
+        ("[]", "no IDs"),
+        ("15,339\n1,917", "one ID or two"),
+        ("0;15 339", "one ID or two"),
+        ("1 " * 5001, "5,000"),
+        ("9" * 5000, "Item 1"),
+    ],
 )
 def test_what_is_not_a_list_of_ids_is_refused(pasted, message):
     with pytest.raises(TokenprismError, match=message):

@@ -15,6 +15,7 @@ from tokenprism.tokenizers.sentencepieces import SentencePieceTokenizer
 _MAX_CHARACTERS = 40 * MAX_DECODED_IDS
 _WRAPPER = re.compile(r"\b(?:tensor|array)\(|\b(?:dtype|device)=[\w.:']+")
 _ITEM = re.compile(r"""[^\s,;\[\](){}"'\ufeff]+""")
+_GROUPED = re.compile(r"[0-9]{1,3}[, ][0-9]{3}")
 _OUTSIDERS_NAMED = 10
 
 
@@ -27,7 +28,7 @@ class Decoded:
 
 
 def read_ids(pasted: str) -> list[int]:
-    """The IDs in a list as Python, JSON or a spreadsheet writes it. A comma always separates.
+    """The IDs in a list as Python, JSON or a spreadsheet writes it.
 
     >>> read_ids("tensor([[15339, 1917]])")
     [15339, 1917]
@@ -37,6 +38,12 @@ def read_ids(pasted: str) -> list[int]:
         raise TokenprismError(f"Up to {MAX_DECODED_IDS:,} IDs can be decoded at once.")
     if not items:
         raise TokenprismError("There are no IDs yet. Paste some, such as [15339, 1917].")
+    cells = [cell.strip() for cell in re.split(r'[\n\t;"]', pasted.strip())]
+    if len(cells) > 1 and (grouped := next(filter(_GROUPED.fullmatch, cells), None)):
+        raise TokenprismError(
+            f"“{grouped}” could be one ID or two. Leave out thousands separators, "
+            "or put a comma and a space between IDs."
+        )
     for place, item in enumerate(items, start=1):
         if not re.fullmatch("-?[0-9]{1,20}", item):
             raise TokenprismError(
