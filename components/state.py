@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from tokenprism.examples import OPENING
 from tokenprism.text import settle
@@ -33,6 +34,10 @@ class Memory:
     page: str = ""
     on_page: dict[str, Any] = field(default_factory=dict)
     """The keys that this page has declared, with their defaults."""
+    delivered: set[str] | None = None
+    """The keys that the browser has, or that this run has set. None between runs."""
+    left_behind: set[str] = field(default_factory=set)
+    """The last page's keys, under which the browser may still report that page's widgets."""
     left_out: list[str] = field(default_factory=list)
     text_replaced: bool = False
 
@@ -46,7 +51,9 @@ def begin_run(page: str) -> None:
     kept = memory()
     # Streamlit drops a widget's state at the end of the first run that does not draw it.
     kept.values |= {key: st.session_state[key] for key in kept.values if key in st.session_state}
+    kept.delivered = None
     if page != kept.page:
+        kept.left_behind = set(kept.on_page)
         kept.page, kept.on_page = page, {}
 
 
@@ -109,11 +116,22 @@ def _declare(key: str, default: Any, kind: Kind, allowed: Callable[[Any], bool])
         value = settle(value)
     elif isinstance(default, float):
         value = float(value)
-    # Setting it on every run would overwrite what the user is in the middle of typing.
-    if key not in kept.on_page or key not in st.session_state or value != current:
+    # A widget that appears late in the browser starts empty unless that run sets it. One that is
+    # there already must be left alone, or what the user is typing into it would be undone.
+    if kept.delivered is None:
+        kept.delivered = _keys_in_browser() - kept.left_behind
+    if key not in kept.delivered or key not in st.session_state or value != current:
         st.session_state[key] = value
+        kept.delivered.add(key)
     kept.values[key], kept.kinds[key], kept.on_page[key] = value, kind, default
     return key
+
+
+def _keys_in_browser() -> set[str]:
+    """The widgets whose values came with this run's request. Their IDs end in their keys."""
+    context = get_script_run_ctx()
+    states = context.session_state.get_widget_states() if context else []
+    return {state.id.split("-", 2)[-1] for state in states}
 
 
 def _same_shape(value: Any, default: Any) -> bool:

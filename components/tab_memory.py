@@ -43,6 +43,7 @@ def sync() -> None:
 def keep(place: str = "fragment") -> None:
     """Send what was declared after `sync`. Call last in a page, and in a fragment."""
     _mount(key=f"_tab_{place}", data=_outgoing() | {"afterwards": True})
+    state.memory().delivered = None
 
 
 def _outgoing() -> dict[str, Any]:

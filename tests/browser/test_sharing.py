@@ -87,3 +87,15 @@ def test_large_type(open_page):
     page.get_by_text("Large type").click()
     expect(page.locator("html")).to_have_css("font-size", "22px")
     assert token.bounding_box()["height"] > 1.25 * usual
+
+
+def test_a_run_does_not_undo_typing_in_the_shared_text(open_page):
+    page = opened(open_page(ADDRESS))
+    editor(page).fill("start ")
+    page.get_by_role("link", name="Prompt").click()
+    field = page.get_by_test_id("stTextArea").locator("textarea").first
+    expect(field).to_have_value("start ")
+    page.get_by_role("tab", name="Cost").click()  # its run ends while the typing goes on
+    field.press("End")
+    page.keyboard.type("and a good deal more typing", delay=40)
+    expect(field).to_have_value("start and a good deal more typing")

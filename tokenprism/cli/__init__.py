@@ -43,7 +43,7 @@ def commands() -> None:
       tokenprism count prompt.md -t gpt-5 -t llama3
       echo "Red red" | tokenprism show -t cl100k_base
 
-    No FILE means standard input. Exit status: 0, 1 over --max, 2 bad input.
+    No FILE means standard input. Exit status: 0, 1 not within --max, 2 bad input.
     """
 
 
