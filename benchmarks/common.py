@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import random
 import sysconfig
 import tarfile
@@ -12,8 +11,8 @@ from functools import cache
 from pathlib import Path
 from pydoc_data.topics import topics
 
-SHARED = Path(__file__).parents[2] / "shared"
-os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(SHARED / "vocab" / "tiktoken"))
+from benchmarks import SHARED
+
 THREE = ["o200k_base", "cl100k_base", "r50k_base"]
 
 

@@ -1,12 +1,11 @@
 """Counting and previewing twenty 12-megapixel JPEGs, against decoding them once with Pillow."""
 
 import io
-import time
-from collections.abc import Callable
 
 import numpy as np
 from PIL import Image
 
+from benchmarks.common import best_of
 from components.images.previews import Previews
 from tokenprism.images.catalog import DEFAULT_MODELS
 from tokenprism.images.media import read_media
@@ -24,15 +23,6 @@ def photo() -> bytes:
     file = io.BytesIO()
     Image.fromarray(np.asarray(shapes) + grain).save(file, "JPEG", quality=90)
     return file.getvalue()
-
-
-def best_of_three(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def main() -> None:
@@ -57,12 +47,12 @@ def main() -> None:
             assert counted
             draw_layout(previews.picture("0.jpg", media["0.jpg"]), counted.layout)
 
-    decoding = best_of_three(decode)
-    counting = best_of_three(count)
-    showing = best_of_three(lambda: show(Previews(), DEFAULT_MODELS))
+    decoding = best_of(3, decode)
+    counting = best_of(3, count)
+    showing = best_of(3, lambda: show(Previews(), DEFAULT_MODELS))
     kept = Previews()
     show(kept, DEFAULT_MODELS)
-    switching = best_of_three(lambda: show(kept, ("llama4", "qwen3-vl")))
+    switching = best_of(3, lambda: show(kept, ("llama4", "qwen3-vl")))
 
     print(f"Pillow decodes {PHOTOS} photos of {len(files['0.jpg']) / 1e6:.1f} MB: {decoding:.2f} s")
     print(f"Counting: {decoding / counting:,.0f}x as fast (target 20x)")

@@ -5,7 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import SHARED, source
+from benchmarks import SHARED
+from benchmarks.common import source
 from tests.servers import serve
 
 SIZES = {

@@ -2,13 +2,13 @@
 
 import json
 import random
-import timeit
 from collections.abc import Callable
 from functools import partial
 
 import tiktoken
 
 import tokenprism
+from benchmarks.common import best_of
 from tokenprism.prompts.counting import Meter
 from tokenprism.prompts.reading import read_request
 from tokenprism.prompts.savings import suggest
@@ -47,10 +47,6 @@ def review(text: str) -> int:
     return len(suggest(meter.count(request), meter))
 
 
-def seconds(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, number=1, repeat=9))
-
-
 def main() -> None:
     tokenizer, encoding = tokenprism.load(MODEL), tiktoken.get_encoding("o200k_base")
     text, longer = untidy_prompt(SIZE), untidy_prompt(10 * SIZE)
@@ -61,8 +57,8 @@ def main() -> None:
         ("split at 512, overlap 64", partial(tokenizer.split, max_tokens=512, overlap=64), 4),
     ]
     for name, job, target in jobs:
-        encode, short = seconds(partial(encoding.encode, text)), seconds(partial(job, text))
-        growth = seconds(partial(job, longer)) / short
+        encode, short = best_of(9, partial(encoding.encode, text)), best_of(9, partial(job, text))
+        growth = best_of(9, partial(job, longer)) / short
         print(
             f"{name:26} {short * 1000:6.1f} ms  {short / encode:5.1f}x encode (target {target}x)"
             f"  ten times the text: {growth:4.1f}x (target 12x)"

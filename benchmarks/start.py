@@ -11,7 +11,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.common import SHARED, sample
+from benchmarks import SHARED
+from benchmarks.common import sample
 from tests.servers import serve
 
 BARE = (

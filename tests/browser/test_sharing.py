@@ -1,10 +1,14 @@
 """Share links, and what survives a page change or a reload."""
 
+import json
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from components import links
 from tests.browser.compare import ADDRESS, column, editor, expect_counts, opened, set_under_more
-from tests.components.test_links import FIRST_LINK
+from tests.components.test_links import FIRST_LINK, packed
 
 TEXT = "Сәлем 🦉 <b>#&%</b>\n\tשלום  "
 
@@ -99,3 +103,37 @@ def test_a_run_does_not_undo_typing_in_the_shared_text(open_page):
     field.press("End")
     page.keyboard.type("and a good deal more typing", delay=40)
     expect(field).to_have_value("start and a good deal more typing")
+
+
+# What version 1 links to the other pages hold. Add to these, but never edit them.
+FIRST_LINKS = {
+    "/languages": (
+        {
+            "tokenizers": ["cl100k_base"],
+            "languages_text": "flores",
+            "languages_flores_chosen": ["eng_Latn", "spa_Latn"],
+            "languages_flores_baseline": "spa_Latn",
+            "languages_tab": "Chosen languages",
+        },
+        "relative to Spanish",
+    ),
+    "/images": (
+        {"images_models": ["gpt-4o"], "images_detail": "low", "images_tab": "Side by side"},
+        re.compile(r"\b85 ?tokens"),
+    ),
+    "/prompt": (
+        {"prompt_form": "Text", "text": "red", "prompt_tab": "Cost", "prompt_calls": 4321},
+        "4,321 calls",
+    ),
+    "/learn": (
+        {"tokenizers": ["cl100k_base"], "learn_tab": "Decode IDs", "learn_decode_ids": "6161 2579"},
+        "Red red",
+    ),
+}
+
+
+@pytest.mark.parametrize("path", FIRST_LINKS)
+def test_first_links_to_the_other_pages_still_open(open_page, path):
+    values, shown = FIRST_LINKS[path]
+    page = open_page(path + packed(json.dumps(values).encode(), version=1))
+    expect(page.get_by_test_id("stMain")).to_contain_text(shown, use_inner_text=True)

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -48,6 +49,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    # A command is mostly imports and tables, which make no garbage and need no linear algebra.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

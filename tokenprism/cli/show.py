@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ from tokenprism.text import printable
 
 if TYPE_CHECKING:
     from tokenprism.tokenizers.tokenization import Tokenization
+
+_ROWS_AT_ONCE = 100
 
 
 @click.command()
@@ -56,31 +59,39 @@ def show(
         tokens = tokenizer.tokenize(text, special, added)
         label = f" (an estimate: {resolved.estimate})" if resolved.estimate else ""
         print(printable(f"{resolved.name}: {len(tokens):,} tokens{label}"))
-        print(_drawn(tokens, coloured).removesuffix("\n"))
+        sys.stdout.writelines(_lines(tokens, coloured))
         if ids:
             print(*tokens.ids)
 
 
-def _drawn(tokens: Tokenization, coloured: bool) -> str:
+def _lines(tokens: Tokenization, coloured: bool) -> Iterator[str]:
+    """The drawing, a stretch at a time, so that a long text starts to appear at once."""
+    from tokenprism.live.rows import row_edges
     from tokenprism.tokenizers.spans import spans
 
-    parts: list[str] = []
-    for span in spans(tokens):
-        text = tokens.text[span.start : span.end] or tokens.tokenizer.spelling(span.ids[0])
-        if len(span.ids) > 1:
-            text += f"×{len(span.ids)}"
-        if span.mark == "unknown":
-            text += "[unknown]"
-        if not coloured and parts and not span.carried and not parts[-1].endswith("\n"):
-            parts.append("│")
-        style = _style(span.ids[-1]) if coloured and span.ids else ""
-        lines = map(printable, text.replace("\n", "↵\n").split("\n"))
-        # Each line is coloured apart, or the colour would run on to the terminal's edge.
-        parts.append("\n".join(f"{style}{x}\x1b[0m" if style and x else x for x in lines))
-    return "".join(parts)
+    text, at_line_start = tokens.text, True
+    edges = row_edges(text, 0, len(text))
+    for start, stop in pairwise([*edges[:-1:_ROWS_AT_ONCE], len(text)]):
+        parts = []
+        for span in spans(tokens, start, stop, stop == len(text)):
+            written = text[span.start : span.end] or tokens.tokenizer.spelling(span.ids[0])
+            if not (coloured or span.carried or at_line_start):
+                parts.append("│")
+            parts.append(_drawn(written, tuple(span.ids), span.mark == "unknown", coloured))
+            at_line_start = written[-1] == "\n"
+        yield "".join(parts)
+    yield "" if at_line_start else "\n"
 
 
-@cache
+@lru_cache(maxsize=1 << 16)
+def _drawn(text: str, ids: tuple[int, ...], unknown: bool, coloured: bool) -> str:
+    text += (f"×{len(ids)}" if len(ids) > 1 else "") + ("[unknown]" if unknown else "")
+    style = _style(ids[-1]) if coloured and ids else ""
+    lines = map(printable, text.replace("\n", "↵\n").split("\n"))
+    # Each line is coloured apart, or the colour would run on to the terminal's edge.
+    return "\n".join(f"{style}{line}\x1b[0m" if style and line else line for line in lines)
+
+
 def _style(token_id: int) -> str:
     from tokenprism.colours import LIGHT_INK, colour
 
