@@ -27,7 +27,7 @@ def page(open_page):
 
 
 def test_opens_on_an_example_with_the_word_grid(open_page):
-    page = open_page("/")
+    page = opened(open_page("/"))
     expect_counts(page, editor(page).input_value(), ["o200k_base", "cl100k_base", "mistral-tekken"])
     cells = page.locator(".tp-grid tr", has_text="cl100k_base").locator("[data-id]")
     expect(cells).to_have_count(6)

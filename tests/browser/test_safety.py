@@ -33,14 +33,23 @@ def buggy(function, text_of):
 
 forms.word_forms = buggy(forms.word_forms, lambda arguments: arguments[0])
 Document.edited = buggy(Document.edited, lambda arguments: arguments[3])
-import tokenprism.__main__
+import streamlit.web.cli
+streamlit.web.cli.main()
 """
 
 
 @pytest.fixture(scope="module")
 def server(shared, tmp_path_factory):
     log = tmp_path_factory.mktemp("server") / "log"
-    command = [sys.executable, "-uc", WITH_BUGS, "serve", "--no-browser", "--port"]
+    command = [
+        sys.executable,
+        "-uc",
+        WITH_BUGS,
+        "run",
+        "app.py",
+        "--server.headless=true",
+        "--server.port",
+    ]
     with log.open("w") as output, serve(command=command, output=output) as server:
         yield SimpleNamespace(**server._asdict(), log=log)
 
