@@ -27,7 +27,7 @@ def main() -> None:
             print(kind, flush=True)
             tool = [sys.executable, SHARED / "tools" / "latency.py", server.url, "--text", path]
             # The baseline takes many seconds a key on the denser texts.
-            keys = [] if kind == "prose" else ["--keys", "5"]
+            keys = [] if kind == "prose" else ["--keys", "3", "--pastes", "3"]
             subprocess.run([*tool, *keys, "--sizes", *map(str, SIZES[kind])], check=True)
 
 

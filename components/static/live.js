@@ -15,13 +15,12 @@ const views = new WeakMap();
 
 export default function render(component) {
   const root = component.parentElement.querySelector(".live");
+  if (!root?.isConnected) return; // the page changed while this module was loading
   if (!views.has(root)) views.set(root, new LiveView(root, component));
   const view = views.get(root);
   view.update(component);
-  return () => {
-    view.lifetime.abort();
-    views.delete(root);
-  };
+  // Streamlit also cleans up after a render that a newer one has overtaken; the view stays then.
+  return () => setTimeout(() => root.isConnected || view.lifetime.abort());
 }
 
 class LiveView {
