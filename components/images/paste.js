@@ -41,6 +41,8 @@ export default function ({ data, parentElement }) {
     }
   };
 
-  document.addEventListener("paste", onPaste);
+  // A change of theme runs this again with no clean-up in between.
+  document.removeEventListener("paste", button.onPagePaste);
+  document.addEventListener("paste", (button.onPagePaste = onPaste));
   return () => document.removeEventListener("paste", onPaste);
 }
