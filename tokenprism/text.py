@@ -67,6 +67,10 @@ def settle(text: str) -> str:
     return text
 
 
+def plural(number: int, noun: str) -> str:
+    return noun if number == 1 else noun + "s"
+
+
 def printable(text: str) -> str:
     r"""Spell out the characters that a terminal would obey.
 

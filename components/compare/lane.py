@@ -64,8 +64,7 @@ class Lane:
         self.current = None
         column = self._prepare(switches)
         attempt = (self._edits, switches.special)
-        if self._failure and self._failure[0] == attempt:
-            self.error = self._failure[1]
+        self.error = self._failure_of(attempt) or self.error
         if column is None or self.error or self._job:
             return None
         update = partial(column.updated, text, self._unchanged, start, stop)
@@ -75,13 +74,16 @@ class Lane:
         self._since_job = None
         if work <= familiar * _INLINE_MS * column.tokenizer.characters_per_ms:
             self._finish(column, attempt, update)
-            self.error = self._failure[1] if self._failure and self._failure[0] == attempt else None
+            self.error = self._failure_of(attempt)
             self.current = self.counted
             return None
         job = self._job = asyncio.get_running_loop().run_in_executor(_workers, update)
         job.add_done_callback(lambda _: self._finish(column, attempt, job.result))
         job.add_done_callback(lambda _: self._wake())
         return job
+
+    def _failure_of(self, attempt: object) -> str | None:
+        return self._failure[1] if self._failure and self._failure[0] == attempt else None
 
     def _prepare(self, switches: Switches) -> Column | None:
         if self.slot.tokenizer is None:

@@ -6,11 +6,12 @@ import re
 from components.pool import Slot
 from tokenprism.live.column import Column
 from tokenprism.live.document import Document
+from tokenprism.text import plural
 
 
 def totals(document: Document) -> str:
     figures = [(len(document.text), "character"), (document.words, "word"), (document.size, "byte")]
-    return " · ".join(f"{number:,} {_noun(number, noun)}" for number, noun in figures)
+    return " · ".join(f"{number:,} {plural(number, noun)}" for number, noun in figures)
 
 
 def hints(document: Document, repaired: bool) -> str:
@@ -46,7 +47,7 @@ def fewest(columns: list[Column], added: bool) -> int | None:
 def summary(column: Column, slot: Slot, added: bool, fewest: int | None) -> str:
     total = count(column, added)
     estimate = slot.resolved and slot.resolved.estimate
-    facts = [_noun(total, "token")]
+    facts = [plural(total, "token")]
     if total != column.count:
         facts[0] += f" ({column.count:,} + {total - column.count} added)"
     if column.text:
@@ -61,7 +62,7 @@ def summary(column: Column, slot: Slot, added: bool, fewest: int | None) -> str:
 
     notes = [_note(estimate)] if estimate else []
     if column.unknown:
-        lost = f"{column.unknown:,} unknown {_noun(column.unknown, 'token')}"
+        lost = f"{column.unknown:,} unknown {plural(column.unknown, 'token')}"
         notes.append(_note(f"{lost}: that text is lost, so the count looks low.", "alert"))
     if column.cut_at is not None:
         notes.append(
@@ -87,7 +88,3 @@ def waiting(status: str) -> str:
 
 def _note(text: str, kind: str = "") -> str:
     return f'<p class="{kind}">{html.escape(text)}</p>'
-
-
-def _noun(number: int, noun: str) -> str:
-    return noun if number == 1 else noun + "s"

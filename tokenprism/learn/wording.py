@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import regex
 
+from tokenprism.text import plural
 from tokenprism.tokenizers.base import Tokenizer
 
 _UNSPACED = regex.compile(
@@ -17,7 +18,7 @@ def counted(number: int, noun: str) -> str:
     >>> counted(1, "token"), counted(1200, "token")
     ('1 token', '1,200 tokens')
     """
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {plural(number, noun)}"
 
 
 def listed(items: Iterable[str]) -> str:
