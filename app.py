@@ -3,8 +3,12 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components import frame, server
-from components.isolation import IsolateLocalPages
+from components.compare.session import Session
+from components.server import static
+from components.server.isolation import IsolateLocalPages
+from components.server.lifespan import lifespan
+from components.server.live_socket import live_route
+from components.widgets import frame
 
 PAGES = {
     "compare": ":material/view_column:",
@@ -25,8 +29,8 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=server.routes(),
+    routes=[live_route("live", Session), static.modules_route()],
     middleware=[Middleware(IsolateLocalPages)],
-    lifespan=server.lifespan,
+    lifespan=lifespan,
     on_script_error=frame.explain,
 )

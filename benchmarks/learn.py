@@ -13,7 +13,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from components import links
+from components.state import links
 from tests.servers import serve
 
 TARGET = 2

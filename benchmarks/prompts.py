@@ -9,10 +9,10 @@ import tiktoken
 
 import tokenprism
 from benchmarks.common import best_of
-from tokenprism.prompts.counting import Meter
-from tokenprism.prompts.reading import read_request
 from tokenprism.prompts.savings import suggest
 from tokenprism.prompts.savings.rules import RULES
+from tokenprism.requests.counting import Meter
+from tokenprism.requests.reading import read_request
 
 MODEL = "gpt-5.6-sol"
 SIZE = 100_000

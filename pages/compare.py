@@ -6,8 +6,8 @@ from components.compare import sources
 from components.compare.lane import Switches
 from components.compare.view import LINE_ENDS, live_view
 from components.compare.word_grid import show_word_grid
-from components.picker import pick_tokenizers, ready
 from components.state import choice, typed
+from components.widgets.picker import pick_tokenizers, ready
 from tokenprism.forms import EXTRA_FORMS, word_forms
 
 SHOW = ["Spaces", "IDs", "Differences"]

@@ -7,10 +7,10 @@ from components.images.cheaper import show_cheaper
 from components.images.inputs import own_previews, pick_files, pick_models, pick_shown
 from components.images.table import show_table
 from components.images.with_text import show_with_text
-from components.literal import markdown
 from components.state import choice
+from components.widgets.literal import markdown
 from tokenprism.images.quotes import quote
-from tokenprism.prices import price_source
+from tokenprism.models.prices import price_source
 
 TABS = ["Side by side", "Make it cheaper", "With text (Voyage)"]
 

@@ -7,7 +7,7 @@ from components.languages import views
 from components.languages.sentence import show_requested_sentence
 from components.languages.survey import take_survey
 from components.languages.texts import open_text, pick_kind
-from components.picker import pick_tokenizers
+from components.widgets.picker import pick_tokenizers
 
 left, right = st.columns(2)
 with left:

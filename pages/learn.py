@@ -9,8 +9,8 @@ from components.learn.steps import show_steps
 from components.learn.tab import run_tab
 from components.learn.training import show_training
 from components.learn.vocabulary import show_decoder, show_vocabulary
-from components.picker import pick_tokenizers, ready
 from components.state import choice
+from components.widgets.picker import pick_tokenizers, ready
 
 TABS = {
     "Lessons": show_lessons,

@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from components.literal import show_error
-from components.prompts import STYLE
-from components.prompts.breakdown import show_breakdown
-from components.prompts.chunks import show_trim_and_split
-from components.prompts.cost import show_cost
-from components.prompts.cut import show_suggestions
-from components.prompts.editor import edit_prompt
-from components.prompts.provider import show_provider
-from components.prompts.summary import show_summary
-from components.prompts.usage import show_usage
-from components.prompts.versions import show_versions
-from components.prompts.workbench import open_workbench
+from components.prompt import STYLE
+from components.prompt.breakdown import show_breakdown
+from components.prompt.chunks import show_trim_and_split
+from components.prompt.cost import show_cost
+from components.prompt.cut import show_suggestions
+from components.prompt.editor import edit_prompt
+from components.prompt.provider import show_provider
+from components.prompt.summary import show_summary
+from components.prompt.usage import show_usage
+from components.prompt.versions import show_versions
+from components.prompt.workbench import open_workbench
 from components.state import choice
+from components.widgets.literal import show_error
 from tokenprism.errors import TokenprismError
 
 TOOLS = {

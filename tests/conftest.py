@@ -1,14 +1,19 @@
 import os
+import sys
 import tarfile
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import stand_ins
+
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 if SHARED.is_dir():
     os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(SHARED / "vocab" / "tiktoken"))
+    os.environ["HF_HUB_CACHE"] = str(stand_ins.hub_cache(SHARED / "vocab"))
 
 settings.register_profile(
     "quick",
@@ -24,6 +29,40 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def missing(reason):
     """Skip for want of something outside the project, except in CI, which must have it."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def need(*names):
+    """Skip unless these tokenizers can be had. The built-in ones always can."""
+    for name in names:
+        if _unavailable(name):
+            missing(f"needs {name}, which is not built in and cannot be downloaded")
+
+
+@cache
+def _unavailable(name):
+    import tokenprism
+    from tokenprism.errors import UnavailableError
+
+    try:
+        tokenprism.load(name)
+    except UnavailableError:
+        return True
+    return False
+
+
+@pytest.fixture(scope="session")
+def load():
+    """tokenprism.load, but the test skips if the vocabulary cannot be had."""
+    import tokenprism
+
+    def load(name):
+        need(name)
+        return tokenprism.load(name)
+
+    return load
+
+
+needs_ctok = pytest.mark.skipif(sys.version_info < (3, 12), reason="ctok needs Python 3.12")
 
 
 @pytest.fixture(scope="session")
@@ -44,35 +83,3 @@ def flores(shared):
                 lines = archive.extractfile(member).read().decode().removesuffix("\n").split("\n")
                 parts[path.stem, path.suffix] = lines
     return {code: parts[code, ".dev"] + parts[code, ".devtest"] for code, _ in sorted(parts)}
-
-
-def put_in_hub_cache(cache, repo, files):
-    """Lay `files` (name to path) out as the Hugging Face cache does."""
-    folder, revision = cache / f"models--{repo.replace('/', '--')}", "0" * 40
-    (folder / "refs").mkdir(parents=True)
-    (folder / "refs" / "main").write_text(revision)
-    (folder / "snapshots" / revision).mkdir(parents=True)
-    for name, path in files.items():
-        (folder / "snapshots" / revision / name).symlink_to(path)
-
-
-@pytest.fixture(scope="session")
-def voyage_cache(shared, tmp_path_factory):
-    """A Hugging Face cache that adds the stand-in for Voyage's repos to the usual one."""
-    from huggingface_hub import constants
-
-    from tokenprism.tokenizers.catalog import CATALOG
-
-    cache = tmp_path_factory.mktemp("hub")
-    usual = Path(constants.HF_HUB_CACHE)
-    for entry in CATALOG.values():
-        folder = f"models--{entry.location.replace('/', '--')}"
-        if entry.location.startswith("voyageai/"):
-            stand_in = shared / "vocab" / "voyage-stand-in.json"
-            put_in_hub_cache(cache, entry.location, {"tokenizer.json": stand_in})
-        elif (usual / folder).is_dir():
-            (cache / folder).symlink_to(usual / folder)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(constants, "HF_HUB_CACHE", str(cache))
-        patch.setenv("HF_HUB_CACHE", str(cache))
-        yield cache

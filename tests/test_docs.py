@@ -22,7 +22,7 @@ def blocks(path, language):
 
 
 @pytest.mark.parametrize("path", [p for p in DOCS if blocks(p, "pycon")], ids=lambda p: p.name)
-def test_python_examples(path, voyage_cache):
+def test_python_examples(path, shared):
     example = doctest.DocTestParser().get_doctest("\n".join(blocks(path, "pycon")), {}, "", "", 0)
     failed, tried = doctest.DocTestRunner().run(example)
     assert (failed, tried > 0) == (0, True)
@@ -42,7 +42,7 @@ def test_shell_examples(path, shared, tmp_path):
 
 
 @pytest.mark.parametrize("path", MODULES, ids=lambda p: str(p.relative_to(ROOT)))
-def test_docstring_examples(path, voyage_cache):
+def test_docstring_examples(path, shared):
     name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     names = {"load": tokenprism.load, "tokenprism": tokenprism}
     failed, tried = doctest.testmod(importlib.import_module(name), extraglobs=names)

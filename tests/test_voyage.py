@@ -20,7 +20,7 @@ from tokenprism.images.video import read_clip
 from tokenprism.voyage import Client, InvalidRequestError, Video, VideoProcessingError
 
 MODEL = "voyage-multimodal-3.5"
-pytestmark = pytest.mark.usefixtures("voyage_cache")
+pytestmark = pytest.mark.usefixtures("shared")
 
 
 @pytest.fixture(scope="module")

@@ -12,13 +12,13 @@ from tokenprism.errors import TokenprismError
 
 if TYPE_CHECKING:
     from tokenprism.images import image_tokens
-    from tokenprism.prompts import request_tokens
+    from tokenprism.requests import request_tokens
     from tokenprism.tokenizers.loading import load
 
 __all__ = ["TokenprismError", "image_tokens", "load", "request_tokens"]
 
 # Imported on first use, so that counting text does not pay for Pillow or the price list.
-_HOMES = {"image_tokens": "images", "load": "tokenizers.loading", "request_tokens": "prompts"}
+_HOMES = {"image_tokens": "images", "load": "tokenizers.loading", "request_tokens": "requests"}
 
 
 def __getattr__(name: str) -> object:

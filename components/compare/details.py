@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from components.compare.frames import Painter
-from components.token_html import visible_html
+from components.widgets.token_html import visible_html
 from tokenprism.colours import colour_index
 from tokenprism.live.column import Window
 from tokenprism.tokenizers.base import Tokenizer

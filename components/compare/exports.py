@@ -3,13 +3,13 @@
 import html
 import json
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from components.compare import summaries
 from components.compare.lane import Switches
-from components.pool import Slot
-from components.server import STATIC
-from components.token_html import row_html, row_parts, stylesheet
+from components.server.pool import Slot
+from components.widgets.token_html import row_html, row_parts, stylesheet
 from tokenprism.errors import TokenprismError
 from tokenprism.live.column import Column
 from tokenprism.live.differences import disputed_tokens
@@ -103,7 +103,7 @@ def _page(request: Request, loaded: list[tuple[str, Slot, Tokenizer]], edges: li
     return (
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width"><title>Tokens side by side</title>'
-        f"<style>{stylesheet()}{(STATIC / 'columns.css').read_text('utf-8')}</style></head>"
+        f"<style>{stylesheet()}{Path(__file__).with_name('columns.css').read_text('utf-8')}</style></head>"
         f'<body><main class="exported tp-tokens {classes}"><p class="tp-note">{totals}</p>'
         f'<div class="columns" style="--rows:{len(edges) + 2}">{"".join(sections)}</div>'
         "</main></body></html>"

@@ -9,7 +9,7 @@ import numpy as np
 
 from components.compare import summaries
 from components.compare.lane import Lane, Switches
-from components.token_html import row_parts
+from components.widgets.token_html import row_parts
 from tokenprism.live.column import Window
 from tokenprism.live.differences import disputed_tokens
 from tokenprism.live.document import Document

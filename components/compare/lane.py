@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from components import pool
+from components.server import pool
 from tokenprism.errors import TokenprismError
 from tokenprism.live.column import Column
 from tokenprism.live.document import Unchanged

@@ -9,15 +9,15 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from components import pool
 from components.compare import details, exports
 from components.compare.frames import Painter
 from components.compare.lane import Lane, Switches
+from components.server import pool
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_COLUMNS
 from tokenprism.live.document import Document
 from tokenprism.live.rows import window_edges
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 
 TEXT_BUDGET_BYTES = 150_000_000
 _LARGE_EDIT = 200_000
@@ -128,7 +128,7 @@ class Session:
     async def _edit(self, message: dict[str, Any]) -> None:
         assert self._document is not None
         start, removed = int(message["start"]), int(message["removed"])
-        inserted = settle(message["text"])
+        inserted = repair_surrogates(message["text"])
         edit = (start, removed, inserted)
         try:
             if removed + len(inserted) > _LARGE_EDIT:

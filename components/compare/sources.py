@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from components import literal, state
-from components.picker import add_own_tokenizer
+from components import state
+from components.widgets import literal
+from components.widgets.picker import add_own_tokenizer
 from tokenprism.errors import TokenprismError
 from tokenprism.examples import EXAMPLES
+from tokenprism.files.decoding import decode_text
 from tokenprism.limits import MAX_FILE_BYTES, MAX_PAGE_CHARACTERS
 from tokenprism.live.document import check_length
-from tokenprism.text import decode_text
 
 _MAX_TEXT_FILE_MB = 4 * MAX_PAGE_CHARACTERS // 10**6 + 1
 

@@ -3,7 +3,7 @@
 import html
 import re
 
-from components.pool import Slot
+from components.server.pool import Slot
 from tokenprism.live.column import Column
 from tokenprism.live.document import Document
 from tokenprism.text import plural

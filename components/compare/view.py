@@ -1,27 +1,31 @@
 """The editor and the columns, as one Streamlit component."""
 
-from components import server, state
+from pathlib import Path
+
+from components import state
 from components.compare.lane import Switches
-from components.picker import Column
-from components.token_html import stylesheet
+from components.server import static
+from components.widgets.picker import Column
+from components.widgets.token_html import stylesheet
 from tokenprism.examples import OPENING
 from tokenprism.limits import MAX_PAGE_CHARACTERS
 
+_HERE = Path(__file__).parent
 LINE_ENDS = {"As uploaded": None, "LF": "\n", "CRLF": "\r\n"}
 
-_mount = server.component(
+_mount = static.component(
     "live_view",
-    "live.js",
-    html=(server.STATIC / "live.html").read_text("utf-8"),
+    "compare/live.js",
+    html=(_HERE / "live.html").read_text("utf-8"),
     css=stylesheet()
-    + "".join((server.STATIC / name).read_text("utf-8") for name in ("columns.css", "live.css")),
+    + "".join((_HERE / name).read_text("utf-8") for name in ("columns.css", "live.css")),
 )
 
 
 def live_view(columns: list[Column], switches: Switches, line_ends: str, notice: str) -> None:
     state.shared_text()
     data = {
-        "route": server.url("live"),
+        "route": static.url("live"),
         "opening": OPENING,
         "limit": MAX_PAGE_CHARACTERS,
         "columns": columns,

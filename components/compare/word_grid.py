@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from components.token_html import tokens_html, visible_html
+from components.widgets.token_html import tokens_html, visible_html
 from tokenprism.errors import TokenprismError
 from tokenprism.tokenizers.base import Tokenizer
 

@@ -11,7 +11,7 @@ from components.state import choice
 from tokenprism.images.counts import Count, Layout
 from tokenprism.images.overlay import cells_per_square
 from tokenprism.images.quotes import Quote, total
-from tokenprism.prices import dollars
+from tokenprism.models.prices import dollars
 
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 

@@ -3,14 +3,14 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from components.charts import SERIES_COLOURS, show_chart
-from components.literal import markdown
 from components.state import choice
+from components.widgets.charts import SERIES_COLOURS, show_chart
+from components.widgets.literal import markdown
 from tokenprism.images.cheaper import Staircase, Step, by_sampling, staircase
 from tokenprism.images.decoding import resize_obstacle, resized_file, resized_name
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Quote, Settings
-from tokenprism.prices import dollars
+from tokenprism.models.prices import dollars
 
 _MAX_BUDGET = 10_000_000
 _BUDGET = "images_budget"

@@ -6,9 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from components.images.previews import Previews
-from components.literal import markdown, show_error
 from components.state import choice, left_out, private
-from components.uploads import Upload, kept_uploads
+from components.widgets.literal import markdown, show_error
+from components.widgets.uploads import Upload, kept_uploads
 from tokenprism.errors import TokenprismError
 from tokenprism.images.catalog import DEFAULT_MODELS, MODELS
 from tokenprism.images.cheaper import SAMPLINGS

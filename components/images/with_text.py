@@ -5,16 +5,16 @@ from html import escape
 
 import streamlit as st
 
-from components.literal import markdown, show_error
-from components.picker import get_tokenizer
 from components.state import choice, shared_text
+from components.widgets.literal import markdown, show_error
+from components.widgets.picker import get_tokenizer
 from tokenprism.errors import TokenprismError
 from tokenprism.images.catalog import VOYAGE_MODELS
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Settings, quote
 from tokenprism.images.with_text import CombinedInput, combine
 from tokenprism.limits import MAX_PAGE_CHARACTERS
-from tokenprism.prices import dollars
+from tokenprism.models.prices import dollars
 from tokenprism.tokenizers.tokenization import Tokenization
 
 

@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 import plotly.graph_objects as go
 import streamlit as st
 
-from components import literal, state
-from components.charts import SERIES_COLOURS
+from components import state
+from components.widgets import literal
+from components.widgets.charts import SERIES_COLOURS
 from tokenprism.languages.figures import Figure, Measure, by_tokenizer
 from tokenprism.languages.names import name_of, script_of
 

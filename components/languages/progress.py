@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from components import literal
+from components.widgets import literal
 from tokenprism.downloads import Progress
 
 _SECONDS_A_FRAME = 0.2

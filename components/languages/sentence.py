@@ -4,12 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from components import literal
-from components.charts import show_chart
 from components.languages.survey import Survey, with_code
 from components.languages.texts import flores_at_hand, offer_flores
-from components.picker import Column, ready
-from components.token_html import show_tokens
+from components.widgets import literal
+from components.widgets.charts import show_chart
+from components.widgets.picker import Column, ready
+from components.widgets.token_html import show_tokens
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.corpus import Corpus
 from tokenprism.languages.figures import RELATIVE, Figure, by_language, fewest_tokens

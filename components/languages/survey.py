@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from components import literal, state
+from components import state
 from components.languages.progress import progress_bar
 from components.languages.texts import Text, flores_at_hand, offer_flores
-from components.picker import Column, ready
+from components.widgets import literal
+from components.widgets.picker import Column, ready
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.corpus import Corpus
 from tokenprism.languages.figures import MEASURES, Figure, Measure, under_name

@@ -9,9 +9,10 @@ from typing import Any
 import streamlit as st
 from cachetools import LRUCache
 
-from components import literal, state
+from components import state
 from components.languages.progress import progress_bar
-from components.uploads import Upload, kept_uploads
+from components.widgets import literal
+from components.widgets.uploads import Upload, kept_uploads
 from tokenprism.errors import TokenprismError
 from tokenprism.languages import flores
 from tokenprism.languages.corpus import Corpus

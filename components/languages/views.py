@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from components import literal, state
+from components import state
 from components.languages import charts
 from components.languages.sentence import clickable_chart, kindest, request_sentence
 from components.languages.survey import Survey
-from components.picker import ready
+from components.widgets import literal
+from components.widgets.picker import ready
 from tokenprism.languages.figures import (
     PER_CHARACTER,
     RELATIVE,

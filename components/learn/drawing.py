@@ -7,8 +7,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from components.charts import SERIES_COLOURS
-from components.token_html import tokens_html, visible_html
+from components.widgets.charts import SERIES_COLOURS
+from components.widgets.token_html import tokens_html, visible_html
 from tokenprism.colours import colour_index
 from tokenprism.learn.decoding import has_token
 from tokenprism.learn.lessons.lesson import Cell, Chips, Finding, Table, Typed, Verdict

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import streamlit as st
 
-from components import literal, state
+from components import state
 from components.learn.drawing import finding_html, paragraph, show
 from components.learn.inputs import long_text, offer_shared_text, short_text
-from components.picker import get_tokenizer
+from components.widgets import literal
+from components.widgets.picker import get_tokenizer
 from tokenprism.errors import TokenprismError
 from tokenprism.learn.lessons import LESSONS, TWENTY_MINUTES
 from tokenprism.learn.lessons.lesson import Bench, Lesson

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from components import literal, tab_memory
+from components.state import tab_memory
+from components.widgets import literal
 from tokenprism.errors import TokenprismError
 from tokenprism.tokenizers.base import Tokenizer
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 import streamlit as st
 
-from components import literal, state
-from components.charts import SERIES_COLOURS, show_chart
+from components import state
 from components.learn.drawing import chips, labelled, paragraph, show
 from components.learn.inputs import long_text, offer_shared_text
-from components.picker import add_own_tokenizer
-from components.token_html import tokens_html
+from components.widgets import literal
+from components.widgets.charts import SERIES_COLOURS, show_chart
+from components.widgets.picker import add_own_tokenizer
+from components.widgets.token_html import tokens_html
 from tokenprism.errors import TokenprismError
 from tokenprism.learn import samples
 from tokenprism.learn.training import BYTES, Training, train

@@ -5,9 +5,10 @@ from html import escape
 
 import streamlit as st
 
-from components import literal, state
+from components import state
 from components.learn.drawing import chips, paragraph, scrolling, show
 from components.learn.inputs import long_text, pick_one, short_text
+from components.widgets import literal
 from tokenprism.learn.decoding import decode, read_ids
 from tokenprism.learn.vocabulary import Share, id_in, vocabulary_of
 from tokenprism.learn.wording import counted

@@ -22,7 +22,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def app_url(voyage_cache):
+def app_url():
     with serve() as server:
         yield server.url
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 PAGES = ["/", "/languages", "/images", "/prompt", "/learn"]
 
 
-def settle(page):
+def repair_surrogates(page):
     expect(page.get_by_role("button", name="Share")).to_be_visible()
     page.wait_for_timeout(300)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
@@ -31,12 +31,12 @@ def serious_findings(page):
 @pytest.mark.parametrize("path", PAGES)
 def test_no_serious_finding(open_page, path, dark):
     page = open_page(path, dark=dark)
-    settle(page)
+    repair_surrogates(page)
     findings = serious_findings(page)
     tabs = page.get_by_role("tablist").first.get_by_role("tab")
     for index in range(1, tabs.count()):
         tabs.nth(index).click()
-        settle(page)
+        repair_surrogates(page)
         findings += serious_findings(page)
     assert list(dict.fromkeys(findings)) == []
     expect(page.get_by_text("Something went wrong")).to_have_count(0)
@@ -45,5 +45,5 @@ def test_no_serious_finding(open_page, path, dark):
 @pytest.mark.parametrize("path", PAGES)
 def test_nothing_overflows_a_phone(open_page, path):
     page = open_page(path, phone=True)
-    settle(page)
+    repair_surrogates(page)
     assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth - e.clientWidth") == 0

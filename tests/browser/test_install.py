@@ -45,7 +45,7 @@ def elsewhere(tmp_path):
     return tmp_path
 
 
-def test_the_wheel_serves_every_page(installed, elsewhere, shared, voyage_cache, visit):
+def test_the_wheel_serves_every_page(installed, elsewhere, shared, visit):
     (elsewhere / "vocabularies").symlink_to(shared / "vocab" / "tiktoken")
     command = [installed / "bin" / "tokenprism", "serve", "--no-browser", "--port"]
     env = {"PYTHONPATH": str(installed), "TIKTOKEN_CACHE_DIR": "vocabularies"}

@@ -2,7 +2,7 @@ import tiktoken
 import tokenizers
 from playwright.sync_api import expect
 
-from components import links
+from components.state import links
 from tokenprism.learn import samples
 from tokenprism.learn.lessons import LESSONS
 

@@ -4,9 +4,9 @@ import pytest
 import tiktoken
 from playwright.sync_api import expect
 
-from components import links
-from tests.prompts.mock_provider import mock_provider
-from tests.prompts.samples import chat
+from components.state import links
+from tests.requests.mock_provider import mock_provider
+from tests.requests.samples import chat
 from tests.servers import serve
 
 UNTIDY = "Pack   the  blue bag.   \nThen <b>wait</b>   :red[here]."
@@ -36,7 +36,7 @@ def choose_form(page, name):
     page.locator(".st-key-prompt_form").get_by_text(name).click()
 
 
-def settle(page):
+def repair_surrogates(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
@@ -131,7 +131,7 @@ def test_a_message_of_a_request_is_rewritten_and_trimmed(page):
     page.get_by_text("Rewrite a message or").click()
     box = page.get_by_role("textbox", name="Its text")
     expect(box).to_have_value("hello")
-    settle(page)
+    repair_surrogates(page)
     box.fill("word\n" * 100)
     page.reload()
     expect(box).to_have_value("word\n" * 100)
@@ -174,7 +174,7 @@ def test_messages_survive_a_reload_and_go_through_a_chat_template(page):
     choose_form(page, "Messages")
     page.get_by_role("button", name="Remove 1").click()
     expect(page.get_by_role("button", name="Remove 2")).to_have_count(0)
-    settle(page)
+    repair_surrogates(page)
     page.get_by_role("textbox", name="Message 1").fill("Name one river in Peru.")
     page.reload()
     expect(total(page)).to_have_text("12")

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from components import links
+from components.state import links
 from tests.browser.compare import ADDRESS, column, editor, expect_counts, opened, set_under_more
 from tests.components.test_links import FIRST_LINK, packed
 

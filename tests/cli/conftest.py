@@ -8,7 +8,7 @@ from tests.conftest import ROOT
 
 
 @pytest.fixture
-def run(shared):
+def run():
     def run(*arguments, stdin=b"", **env):
         done = subprocess.run(
             [sys.executable, "-m", "tokenprism", *map(str, arguments)],

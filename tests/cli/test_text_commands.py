@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.tokenizers.conftest import reference
-from tokenprism.text import decode_text
+from tokenprism.files.decoding import decode_text
 
 
 def test_count_files_and_the_budget(run, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import tokenprism
-from components.token_html import tokens_html
+from components.widgets.token_html import tokens_html
 from tests.tokenizers.conftest import reference, texts
 from tokenprism.colours import DARK_INK, LIGHT_INK, PALETTE
 from tokenprism.forms import word_forms

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from components import links
+from components.state import links
 from tokenprism import TokenprismError
 
 # Made by version 1 of the format. Never edit it: such links are out there.

@@ -8,14 +8,15 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 import tokenprism
-from components import pool, server
-from components.compare import route, session
+from components.compare import session
+from components.server import live_socket as route
+from components.server import pool
 from tests.tokenizers.conftest import reference
 
 
 @pytest.fixture
 def client():
-    with TestClient(Starlette(routes=server.routes())) as client:
+    with TestClient(Starlette(routes=[route.live_route("live", session.Session)])) as client:
         yield client
 
 

@@ -46,7 +46,7 @@ def test_limits_of_the_api_are_warned_of():
     assert "32,000" in quoted(640, 360, VOYAGE, clip=Clip(Size(640, 360), 30, 60)).warning
 
 
-@pytest.mark.usefixtures("voyage_cache")
+@pytest.mark.usefixtures("shared")
 def test_text_and_pictures_together():
     tokenize = tokenprism.load(VOYAGE).tokenize
     photos = [quoted(2000, 1000, VOYAGE, f"{index}.png") for index in range(10)]

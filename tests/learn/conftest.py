@@ -1,7 +1,4 @@
-import pytest
 from hypothesis import strategies as st
-
-import tokenprism
 
 BPE = [
     "o200k_base",
@@ -22,8 +19,3 @@ AWKWARD = [
     *["</s>", "<unk>", "[UNK]", "<|endoftext|>", "[REFERENCE_DOC_1]", "<0x41>"],
 ]
 texts = st.lists(st.sampled_from(AWKWARD) | st.characters(), min_size=1, max_size=7).map("".join)
-
-
-@pytest.fixture(scope="session")
-def load(voyage_cache):
-    return tokenprism.load

@@ -3,7 +3,7 @@ from hypothesis import given
 
 from tests.learn.conftest import EVERY_KIND, texts
 from tokenprism.learn.stages import stages
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 
 
 def test_bert_lowers_strips_splits_and_adds(load):
@@ -38,4 +38,4 @@ def test_pre_splitting_loses_nothing_but_whitespace(load, name, text):
         return "".join("".join(stage.texts).replace("▁", " ").split())
 
     assert ink(split) == ink(normalized)
-    assert list(model.ids) == load(name).encode(settle(text))
+    assert list(model.ids) == load(name).encode(repair_surrogates(text))

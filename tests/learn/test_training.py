@@ -6,7 +6,7 @@ from tests.learn.conftest import texts
 from tokenprism import TokenprismError
 from tokenprism.learn import samples
 from tokenprism.learn.training import BYTES, byte_level, train
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 
 STORY = train(samples.TRAINING)
@@ -35,7 +35,7 @@ def test_the_curve_is_the_real_count_at_every_size(text):
 
 @given(text=texts)
 def test_any_text_trains_and_the_file_round_trips(text):
-    text = settle(f"{text} so so {text * 3}")
+    text = repair_surrogates(f"{text} so so {text * 3}")
     training = train(text)
     for size in (BYTES + len(training.merges) // 2, training.largest_size):
         tokenizer = HuggingFaceTokenizer.from_json("own", training.tokenizer_json(size))

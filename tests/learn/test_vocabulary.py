@@ -7,7 +7,7 @@ from tokenprism import TokenprismError
 from tokenprism.learn.decoding import decode, read_ids
 from tokenprism.learn.scripts import kind_of
 from tokenprism.learn.vocabulary import id_in, vocabulary_of
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +112,7 @@ def test_any_paste_is_decoded_or_refused(load, pasted):
 @pytest.mark.parametrize("name", ["cl100k_base", "mistral-tekken", "mistral-v3", "gpt2"])
 @given(text=texts.filter(lambda text: "▁" not in text))
 def test_decoding_gives_the_text_back(load, name, text):
-    assert decode(load(name), load(name).encode(text)).text == settle(text)
+    assert decode(load(name), load(name).encode(text)).text == repair_surrogates(text)
 
 
 def test_ids_outside_the_vocabulary_are_named_and_the_rest_decoded(load):

@@ -7,7 +7,7 @@ import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.prompts.samples import TIDE_TOOL, chat, counted
+from tests.requests.samples import TIDE_TOOL, chat, counted
 from tokenprism import load, request_tokens
 from tokenprism.prompts.changes import Edit, apply_edits
 from tokenprism.prompts.draft import Draft

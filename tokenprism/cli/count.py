@@ -14,7 +14,7 @@ from tokenprism.cli.inputs import TextFile
 from tokenprism.cli.output import note, print_records, progress_bar
 from tokenprism.cli.vocabularies import load_named
 from tokenprism.errors import TokenprismError
-from tokenprism.text import CHUNK_BYTES
+from tokenprism.files.decoding import CHUNK_BYTES
 
 if TYPE_CHECKING:
     from tokenprism.tokenizers.base import Tokenizer

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tokenprism.cli.output import note
 from tokenprism.errors import TokenprismError
-from tokenprism.text import decode_chunks, detect_encoding, has_bom
+from tokenprism.files.decoding import decode_chunks, detect_encoding, has_bom
 
 
 def input_name(path: Path | None) -> str:

@@ -15,7 +15,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.text import printable
 
 if TYPE_CHECKING:
-    from tokenprism.prompts.parts import RequestCount
+    from tokenprism.requests.parts import RequestCount
 
 
 @click.command()
@@ -50,9 +50,9 @@ def request(
       tokenprism request body.json
       tokenprism request body.json -m claude-sonnet-5-6 --max 4000
     """
-    from tokenprism.prompts import request_tokens
     from tokenprism.prompts.draft import Draft
-    from tokenprism.prompts.json_fields import parse_json
+    from tokenprism.requests import request_tokens
+    from tokenprism.requests.json_fields import parse_json
 
     source = read_text(file)
     if source.strip() and not Draft(source, is_json=True).starts_like_json:
@@ -83,7 +83,7 @@ def _budget_fault(record: dict[str, Any], limit: int, allow_uncounted: bool) -> 
 
 
 def _provider_record(count: RequestCount) -> dict[str, Any]:
-    from tokenprism.prompts.providers import ask_provider, provider_for
+    from tokenprism.requests.providers import ask_provider, provider_for
 
     provider = provider_for(count.request)
     if not (key := os.environ.get(provider.key_variable)):
@@ -95,7 +95,7 @@ def _provider_record(count: RequestCount) -> dict[str, Any]:
 
 
 def _print_report(count: RequestCount, record: dict[str, Any]) -> None:
-    from tokenprism.prices import price_source
+    from tokenprism.models.prices import price_source
     from tokenprism.prompts.cost import money, price
     from tokenprism.prompts.fit import check_fit
 

@@ -9,7 +9,7 @@ from tokenprism.images.counts import Count, RefusedError
 from tokenprism.images.media import Media
 from tokenprism.images.model import ImageModel
 from tokenprism.images.rules import voyage
-from tokenprism.prices import dollars, find_prices
+from tokenprism.models.prices import dollars, find_prices
 from tokenprism.tokenizers.catalog import CATALOG
 
 

@@ -1,7 +1,7 @@
 """How much text each part of the Learn page takes."""
 
 from tokenprism.errors import TokenprismError
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 
 MAX_WALK_CHARACTERS = 120
 MAX_DRAWN_CHARACTERS = 2_000
@@ -18,4 +18,4 @@ def checked_text(text: str, limit: int, taker: str) -> str:
             f"{taker} takes up to {limit:,} characters, and this text has {len(text):,}. "
             "Shorten it; the Compare page takes long texts."
         )
-    return settle(text)
+    return repair_surrogates(text)

@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import cached
 
 from tokenprism.learn.scripts import KINDS, SPECIAL, kind_of
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers.base import Tokenizer
 
 SHOWN = 60
@@ -51,7 +51,7 @@ class Vocabulary:
 
     def search(self, query: str, kind: str | None = None, longest_first: bool = False) -> Found:
         """The tokens that hold `query` in any letter case; all of them if it is empty."""
-        wanted = self._holding(settle(query).casefold())
+        wanted = self._holding(repair_surrogates(query).casefold())
         if kind is not None:
             wanted &= self._kinds == KINDS.index(kind)
         ids = self._ids[wanted][:: -1 if longest_first else 1]

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tokenprism.errors import TokenprismError
-from tokenprism.prices import dollars, find_prices
-from tokenprism.prompts.counting import Load, Meter, load_by_name
+from tokenprism.models.prices import dollars, find_prices
 from tokenprism.prompts.fit import Fit, Reply, check_fit
 from tokenprism.prompts.models import cacheable, is_claude
-from tokenprism.prompts.parts import RequestCount
-from tokenprism.prompts.request import Api, Request
+from tokenprism.requests.counting import Load, Meter, load_by_name
+from tokenprism.requests.parts import RequestCount
+from tokenprism.requests.request import Api, Request
 
 CURRENT_MODELS = (
     "gpt-6.3-astra",

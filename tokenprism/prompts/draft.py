@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tokenprism.prompts.json_fields import JSON_STRING, Path, parse_json
-from tokenprism.prompts.reading import read_request, text_request
-from tokenprism.prompts.request import Request
-from tokenprism.text import settle
+from tokenprism.requests.json_fields import JSON_STRING, Path, parse_json
+from tokenprism.requests.reading import read_request, text_request
+from tokenprism.requests.request import Request
+from tokenprism.text import repair_surrogates
 
 _STRING = re.compile(JSON_STRING)
 _JSON_START = re.compile(r"\s*+(?:```\w*+\s*+)?[{\[]")
@@ -32,7 +32,7 @@ class Draft:
         return _JSON_START.match(self.source) is not None
 
     def as_bytes(self) -> bytes:
-        return settle(self.source).encode()
+        return repair_surrogates(self.source).encode()
 
     def with_texts(self, texts: Mapping[Path, str]) -> Draft:
         """Replace texts by path. JSON keeps its layout, and its numbers their spelling."""

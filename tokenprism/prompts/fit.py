@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tokenprism.prices import find_prices
+from tokenprism.models.prices import find_prices
 from tokenprism.prompts import models
-from tokenprism.prompts.parts import RequestCount
-from tokenprism.prompts.request import Api, Request
+from tokenprism.requests.parts import RequestCount
+from tokenprism.requests.request import Api, Request
 from tokenprism.tokenizers.names import resolve
 
 DEFAULT_OUTPUT = 1000

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tokenprism.prices import Prices, find_prices
+from tokenprism.models.prices import Prices, find_prices
 from tokenprism.prompts.cost import Bill, Line
-from tokenprism.prompts.json_fields import Field, RequestError, check_nesting
+from tokenprism.requests.json_fields import Field, RequestError, check_nesting
 
 _INPUT = "All input, cached or not."
 _READ = "The part of the input that was read from the cache."

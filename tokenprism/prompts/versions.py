@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tokenprism.prompts import tool_text
 from tokenprism.prompts.changes import Edit, Passage, passages
 from tokenprism.prompts.models import cacheable
-from tokenprism.prompts.parts import RequestCount
-from tokenprism.prompts.request import Block, Document, Image, Text, ToolCall
+from tokenprism.requests import tool_text
+from tokenprism.requests.parts import RequestCount
+from tokenprism.requests.request import Block, Document, Image, Text, ToolCall
 from tokenprism.tokenizers.tokenization import Tokenization
 
 # The versions are back in step when this many tokens in a row agree.

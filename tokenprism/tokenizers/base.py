@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers import cuts
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Tokenizer(ABC):
 
     def encode(self, text: str, special: bool = False, added: bool = False) -> list[int]:
         """The IDs alone."""
-        ids = self.encode_block(settle(text), special, continued=False)
+        ids = self.encode_block(repair_surrogates(text), special, continued=False)
         return [*self.added_before, *ids, *self.added_after] if added else ids
 
     def encode_many(self, texts: Sequence[str]) -> list[list[int]]:
@@ -138,4 +138,4 @@ class Tokenizer(ABC):
 
     def _blocks(self, chunks: Iterable[str], special: bool) -> Iterator[tuple[int, str]]:
         rule = self.cut_rule(special)
-        return enumerate(map(settle, cuts.blocks(rule, chunks, _BLOCK_CHARACTERS)))
+        return enumerate(map(repair_surrogates, cuts.blocks(rule, chunks, _BLOCK_CHARACTERS)))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from tokenprism.errors import TokenprismError
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 
 if TYPE_CHECKING:
     from tokenprism.tokenizers.base import Tokenizer
@@ -58,7 +58,7 @@ def trim(tokenizer: Tokenizer, text: str, max_tokens: int) -> str:
     """Return the start of `text`, up to the last whole character within `max_tokens`."""
     if max_tokens < 0:
         raise BudgetError(f"Cannot trim to {max_tokens} tokens: the budget must be 0 or more.")
-    text = settle(text)
+    text = repair_surrogates(text)
     # Read only as far as needed, with a margin so that the tokens at the cut are settled.
     reach = 8 * max_tokens + 1000
     while (cutter := _Cutter(tokenizer, text[:reach])).size <= max_tokens + 100:
@@ -77,7 +77,7 @@ def split(tokenizer: Tokenizer, text: str, max_tokens: int, overlap: int = 0) ->
 def chunks(tokenizer: Tokenizer, text: str, max_tokens: int, overlap: int = 0) -> list[Chunk]:
     """Like `split`, with each chunk's place and count."""
     _check_sizes(max_tokens, overlap)
-    cutter = _Cutter(tokenizer, settle(text))
+    cutter = _Cutter(tokenizer, repair_surrogates(text))
     repeats = overlap / (max_tokens - overlap)
     if cutter.size > max_tokens and repeats > 1 and repeats * len(text) > MAX_REPEATED_CHARACTERS:
         raise BudgetError(

@@ -10,8 +10,9 @@ import numpy as np
 import tokenizers
 
 from tokenprism.errors import TokenprismError
+from tokenprism.files.decoding import decode_text
 from tokenprism.limits import MAX_FILE_BYTES
-from tokenprism.text import decode_text, settle
+from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers import pipelines
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.tokenization import (
@@ -71,7 +72,10 @@ class HuggingFaceTokenizer(Tokenizer):
         return len(self._run([text], special)[0])
 
     def encode_many(self, texts: Sequence[str]) -> list[list[int]]:
-        return [encoding.ids for encoding in self._run([settle(text) for text in texts], False)]
+        return [
+            encoding.ids
+            for encoding in self._run([repair_surrogates(text) for text in texts], False)
+        ]
 
     def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization:
         if self._byte_level:

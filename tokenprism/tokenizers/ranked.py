@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import tiktoken
 
 from tokenprism.errors import TokenprismError
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers import cuts
 from tokenprism.tokenizers.base import Tokenizer
 
@@ -58,7 +58,7 @@ class TiktokenTokenizer(Tokenizer):
         marker = min(self._markers)
         if not texts or any(marker in text for text in texts):
             return super().count_many(texts)
-        ids = self._id_buffer(marker.join(map(settle, texts)), frozenset([marker]))
+        ids = self._id_buffer(marker.join(map(repair_surrogates, texts)), frozenset([marker]))
         between = np.flatnonzero(ids == self._encoding.encode_single_token(marker))
         counts: list[int] = (np.diff(between, prepend=-1, append=len(ids)) - 1).tolist()
         return counts

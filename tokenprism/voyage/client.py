@@ -12,7 +12,7 @@ from tokenprism.images.catalog import VOYAGE_MODELS
 from tokenprism.images.counting import video_tokens
 from tokenprism.images.counts import Clip, RefusedError, Size
 from tokenprism.images.rules.voyage import count_pixels
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers.hub import hub_file
 from tokenprism.voyage.errors import InvalidRequestError
 from tokenprism.voyage.inputs import read_inputs
@@ -47,7 +47,7 @@ class Client:
             model = DEFAULT_MODEL
         if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
             raise InvalidRequestError("'texts' must be a list of strings.")
-        return list(self.tokenizer(model).encode_batch([settle(text) for text in texts]))
+        return list(self.tokenizer(model).encode_batch([repair_surrogates(text) for text in texts]))
 
     def count_tokens(self, texts: Sequence[str], model: str | None = None) -> int:
         """The tokens of all the texts together."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from tokenprism.errors import TokenprismError
+from tokenprism.files.decoding import decode_text
 from tokenprism.languages.corpus import Corpus
 from tokenprism.languages.limits import check_cells, check_files, check_size
 from tokenprism.languages.own.delimited import is_table, read_delimited
@@ -17,7 +18,6 @@ from tokenprism.languages.own.po_file import read_po
 from tokenprism.languages.own.workbook import read_workbook
 from tokenprism.languages.own.zips import unzip
 from tokenprism.languages.tags import identify
-from tokenprism.text import decode_text
 
 OWN = "Your translations"
 NOTHING_TO_READ = "It holds no CSV, TSV, xlsx, JSON, PO or text files."

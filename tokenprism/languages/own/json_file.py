@@ -11,7 +11,7 @@ from tokenprism.languages.own.header import Row, has_header
 from tokenprism.languages.own.parts import FileName, Part, Reading, unique
 from tokenprism.languages.own.table import read_table
 from tokenprism.languages.tags import find_language, identify
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 
 # Browser extensions, FormatJS and Transifex wrap each text in an object with notes.
 _TEXT_FIELDS = {"message", "defaultMessage", "string"}
@@ -63,7 +63,7 @@ def _as_table(document: Any) -> list[Row]:
 
     def cell(value: Any) -> str:
         return (
-            settle(value)
+            repair_surrogates(value)
             if isinstance(value, str)
             else f"{value:.15g}"
             if isinstance(value, float)
@@ -76,7 +76,7 @@ def _as_table(document: Any) -> list[Row]:
         Row(number, [cell(one.get(name)) for name in names])
         for number, one in enumerate(document, 1)
     ]
-    return [Row(0, [settle(name) for name in names]), *rows]
+    return [Row(0, [repair_surrogates(name) for name in names]), *rows]
 
 
 def _unwrapped(document: Any) -> Any:
@@ -115,9 +115,9 @@ def _walk(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], 
         raise TokenprismError(_TOO_DEEP)
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _walk(item, (*path, settle(str(key))))
+            yield from _walk(item, (*path, repair_surrogates(str(key))))
     elif isinstance(value, str) and path:
-        yield path, settle(value)
+        yield path, repair_surrogates(value)
 
 
 def _names_languages(leaves: _Leaves, place: int, file: FileName) -> bool:

@@ -15,7 +15,7 @@ from tokenprism.languages.own.parts import FileName, Reading
 from tokenprism.languages.own.table import read_table
 from tokenprism.languages.own.zips import unzip
 from tokenprism.languages.tags import identify
-from tokenprism.text import settle
+from tokenprism.text import repair_surrogates
 
 _DAMAGED = "It is not an xlsx workbook, or is damaged or locked with a password."
 
@@ -80,4 +80,6 @@ def _text(cell: Any) -> str:
         return ""
     if isinstance(cell.value, bool):
         return str(cell.value).upper()
-    return settle(unescape(str(cell.value)))  # Excel writes a carriage return as _x000D_.
+    return repair_surrogates(
+        unescape(str(cell.value))
+    )  # Excel writes a carriage return as _x000D_.

@@ -13,8 +13,8 @@ from tokenprism.learn.lessons.lesson import (
     token_tally,
 )
 from tokenprism.learn.wording import counted
-from tokenprism.prompts.counting import Meter
-from tokenprism.prompts.reading import read_request
+from tokenprism.requests.counting import Meter
+from tokenprism.requests.reading import read_request
 from tokenprism.tokenizers.base import Tokenizer
 
 _CHAT_MODEL = "gpt-5.6-terra"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tokenprism.errors import TokenprismError
 from tokenprism.learn.lessons.lesson import Bench, Dial, Finding, Lesson, Quiz, Table
-from tokenprism.prices import find_prices, price_source
+from tokenprism.models.prices import find_prices, price_source
 from tokenprism.prompts import models
 from tokenprism.prompts.cost import Bill, money
 from tokenprism.prompts.fit import Fit, Reply

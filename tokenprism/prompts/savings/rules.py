@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import regex
 
 from tokenprism.prompts.changes import Edit
-from tokenprism.prompts.json_fields import JSON_STRING
-from tokenprism.prompts.layout import Layout
+from tokenprism.requests.json_fields import JSON_STRING
+from tokenprism.requests.layout import Layout
 
 # Shorter paragraphs ("Yes.", "Example:") repeat on purpose.
 SHORTEST_REPEAT = 60

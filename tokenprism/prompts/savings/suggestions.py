@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from tokenprism.prompts.changes import Edit, Passage, apply_edits, passages
-from tokenprism.prompts.counting import Meter
-from tokenprism.prompts.json_fields import Path
-from tokenprism.prompts.layout import Layout
-from tokenprism.prompts.parts import RequestCount
-from tokenprism.prompts.request import Text
 from tokenprism.prompts.savings.recounting import CountedText
 from tokenprism.prompts.savings.rules import RULES, Rule
+from tokenprism.requests.counting import Meter
+from tokenprism.requests.json_fields import Path
+from tokenprism.requests.layout import Layout
+from tokenprism.requests.parts import RequestCount
+from tokenprism.requests.request import Text
 
 
 @dataclass(frozen=True)

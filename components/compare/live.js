@@ -1,0 +1,191 @@
+// The live view: wires the editor, the columns and the connection together.
+
+import { Columns } from "./columns.js";
+import { Connection } from "../widgets/editor/connection.js";
+import { Editor } from "../widgets/editor/editor.js";
+import { FocusGuard } from "../widgets/editor/focus-guard.js";
+import { Pointer } from "./pointer.js";
+import { save } from "./save.js";
+import { store } from "../state/store.js";
+
+const BEHIND_MS = 200;
+const KEY_PATIENCE_MS = 10;
+const PASTE_PATIENCE_MS = 30;
+const views = new WeakMap();
+
+export default function render(component) {
+  const root = component.parentElement.querySelector(".live");
+  if (!root?.isConnected) return; // the page changed while this module was loading
+  if (!views.has(root)) views.set(root, new LiveView(root, component));
+  const view = views.get(root);
+  view.update(component);
+  // Streamlit also cleans up after a render that a newer one has overtaken; the view stays then.
+  return () => setTimeout(() => root.isConnected || view.lifetime.abort());
+}
+
+class LiveView {
+  lifetime = new AbortController();
+  version = 0;
+
+  constructor(root, { data }) {
+    const signal = this.lifetime.signal;
+    this.root = root;
+    this.part = (name) => root.querySelector(`.${name}`);
+    const send = (message) => this.connection.send(message);
+    this.columns = new Columns(root, send, () => this.configure(), signal);
+    this.pointer = new Pointer(root, this.columns, send);
+    this.editor = new Editor(root.querySelector("textarea"), data, signal, {
+      edited: (edit) => this.sendText({ type: "edit", ...edit }),
+      replaced: () => this.sendWhole({ anchor: 0, caret: 0 }),
+      moved: (anchor) => this.columns.reveal(anchor),
+      notify: (text, alert) => this.notify(text, alert),
+    });
+    const guard = new FocusGuard(this.editor.area, signal);
+    this.connection = new Connection(data.route, signal, {
+      opened: () => {
+        this.start();
+        guard.release();
+      },
+      closed: () => {
+        this.fallBehind("Reconnecting to the server. Your text is safe here.");
+        guard.hold();
+      },
+      received: (message) => this.receive(message),
+      receivedFile: (blob) => save(blob, this.exporting, (text) => this.notify(text)),
+    });
+    root.addEventListener("click", (event) => this.click(event.target.closest("button")));
+    // Streamlit would take these for its own shortcuts, such as R to run the script again.
+    for (const type of ["keydown", "keypress", "keyup", "input"]) {
+      root.addEventListener(type, (event) => event.stopPropagation());
+    }
+    store.addEventListener(
+      "unsaved",
+      () => this.notify("This text is too long for the tab to keep through a reload."),
+      { signal },
+    );
+  }
+
+  update(component) {
+    const { data } = component;
+    const earlier = this.component?.data;
+    this.component = component;
+    for (const name of ["spaces", "ids", "differences"]) {
+      this.root.classList.toggle(name, data.switches[name]);
+    }
+    this.columns.choose(data.columns.map(([name]) => name));
+    this.configure();
+    this.editor.countLineEndsAs(data.lineEnd);
+    if (earlier && data.notice !== earlier.notice) this.notify(data.notice);
+  }
+
+  start() {
+    if (this.offline) this.notify("");
+    this.offline = this.settings = undefined;
+    this.configure();
+    this.sendWhole({ anchor: this.columns.anchor() });
+  }
+
+  configure() {
+    const { columns, switches } = this.component.data;
+    const settings = { type: "settings", columns, ...switches, ...this.columns.measure() };
+    if (JSON.stringify(settings) === this.settings) return;
+    this.settings = JSON.stringify(settings);
+    this.connection.send(settings);
+  }
+
+  sendWhole(place) {
+    this.sendText({ type: "text", text: this.editor.counted, ...place });
+  }
+
+  sendText(message) {
+    this.version++;
+    if (this.editor.overLimit()) {
+      this.needsWhole = true;
+      return this.fallBehind();
+    }
+    if (this.needsWhole && message.type === "edit") {
+      message = { type: "text", text: this.editor.counted, caret: message.caret };
+    }
+    this.needsWhole = false;
+    if (message.type === "text") this.wholeVersion = this.version;
+    this.expectFrame();
+    this.part("restore").hidden = !store.displaced;
+    message.version = this.version;
+    if (message.type === "text" || this.offline) return this.connection.send(message);
+    const patience = message.text.length > 200 ? PASTE_PATIENCE_MS : KEY_PATIENCE_MS;
+    // Reading its height has the editor laid out while the server works.
+    this.connection.exchange(message, patience, () => this.editor.area.scrollHeight);
+  }
+
+  expectFrame() {
+    this.behindTimer ||= setTimeout(() => this.fallBehind(), BEHIND_MS);
+  }
+
+  // What is drawn is no longer the text in the editor.
+  fallBehind(reason) {
+    this.root.classList.add("behind");
+    this.columns.withdrawCounts();
+    if (reason) {
+      this.offline = true;
+      this.notify(reason, true);
+    }
+  }
+
+  receive(message) {
+    if (message.type === "frame") this.paint(message);
+    else if (message.type === "details") this.pointer.show(message);
+    else if (message.type === "resend") this.resend();
+    else this.notify(message.message, true);
+  }
+
+  resend() {
+    // Each message in flight gets this answer, and one text serves them all.
+    if (this.painted >= this.wholeVersion) this.sendWhole({ anchor: this.columns.anchor() });
+  }
+
+  paint(frame) {
+    this.painted = frame.version;
+    this.pointer.clear();
+    setText(this.part("totals"), frame.totals);
+    setText(this.part("line-ends"), this.editor.describeLineEnds());
+    setText(this.part("hints"), frame.hints);
+    const [first, last] = [frame.edges[0], frame.edges.at(-1)].map((n) => n.toLocaleString("en"));
+    const whole = frame.edges[0] === 0 && frame.edges.at(-1) === frame.length;
+    setText(this.part("place"), whole ? "" : ` · drawing ${first} to ${last}; scroll for the rest`);
+    this.columns.paint(frame);
+    clearTimeout(this.behindTimer);
+    this.behindTimer = 0;
+    if (frame.version === this.version) this.root.classList.remove("behind");
+    else if (this.root.classList.contains("behind")) this.columns.withdrawCounts();
+    else this.expectFrame();
+    this.pointer.refresh();
+  }
+
+  click(button) {
+    const name = button?.closest("section")?.dataset.tokenizer;
+    if (button?.dataset.export) {
+      this.exporting = name;
+      this.connection.send({ type: "export", format: button.dataset.export, name });
+    } else if (button?.dataset.reveal) {
+      this.columns.reveal(Number(button.dataset.reveal));
+    } else if (button?.matches("[data-retry]")) {
+      this.connection.send({ type: "retry", name });
+      this.component.setTriggerValue("retried", true);
+    } else if (button?.matches(".restore")) {
+      const text = store.displaced;
+      store.displaced = null;
+      store.replace(text, true);
+      store.dispatchEvent(new Event("paused"));
+      this.notify("");
+    }
+  }
+
+  notify(text, alert = false) {
+    setText(this.part("notice"), text);
+    this.part("notice").classList.toggle("alert", alert);
+  }
+}
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

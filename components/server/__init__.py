@@ -1,0 +1,1 @@
+"""What the process does once: access, logs, the live socket and static files."""

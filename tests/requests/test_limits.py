@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+from tests.caps import capped, refusal
+from tests.requests.samples import chat, pdf
+
+HUGE_RUNS = """
+from tests.requests.samples import counted
+from tokenprism.prompts.savings import suggest
+for unit in ["a", "🇫🇷", "\\u0301", "`", "[", "| "]:
+    count, meter = counted(unit * 200_000)
+    suggest(count, meter)
+    assert "".join(meter.tokenizer.split(unit * 200_000, 512)) == unit * 200_000
+"""
+
+
+def many_pages():
+    file = {"filename": "a.pdf", "file_data": pdf(*"x" * 1001)}
+    return json.dumps(chat([{"type": "file", "file": file}]))
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (lambda: "[" * 5_000_000, "more than 100 levels"),
+        (lambda: json.dumps({"model": "gpt-5", "messages": [{}] * 100_001}), "limit is 100,000"),
+        (many_pages, "limit is 1,000"),
+    ],
+    ids=["nesting", "messages", "pages"],
+)
+def test_a_request_past_a_limit_is_refused(source, message, tmp_path):
+    (tmp_path / "body.json").write_text(source())
+    assert message in refusal("request", tmp_path / "body.json")
+
+
+def test_long_runs_of_one_character_stay_within_the_caps():
+    assert capped("-c", HUGE_RUNS).returncode == 0

@@ -1,0 +1,1 @@
+"""Files as input: bytes to text, folders and tables of rows."""

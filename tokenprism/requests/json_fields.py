@@ -1,0 +1,158 @@
+"""Read JSON with errors that say where: a line and column, or the path of a field."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from tokenprism.errors import TokenprismError
+from tokenprism.text import repair_surrogates
+
+MAX_NESTING = 100
+MAX_NUMBER = 10**12
+# A string literal, for code that edits JSON as text so that the rest keeps its spelling.
+JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+
+Path = tuple[str | int, ...]
+
+_TOO_DEEP = f"The JSON is nested more than {MAX_NESTING} levels deep."
+_OPENING_FENCE = re.compile(r"(\s*)```\w*")
+_KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
+
+
+class RequestError(TokenprismError):
+    """A request or a usage object that cannot be read."""
+
+
+def parse_json(source: str) -> Any:
+    """Parse JSON, or raise a `RequestError` with the line and column of the fault."""
+    if not source.strip():
+        raise RequestError("There is no JSON to read: the input is empty.")
+    try:
+        return json.loads(_unwrapped(source), object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise RequestError(
+            f"Not valid JSON at line {error.lineno}, column {error.colno}: {_explain(error)}."
+        ) from None
+    except RecursionError:
+        raise RequestError(_TOO_DEEP) from None
+    except ValueError:
+        raise RequestError("The JSON holds a number with too many digits.") from None
+
+
+def compact_json(value: Any) -> str:
+    return repair_surrogates(
+        json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    )
+
+
+def check_nesting(value: Any, depth: int = 1) -> None:
+    if depth > MAX_NESTING:
+        raise RequestError(_TOO_DEEP)
+    for child in value.values() if isinstance(value, dict) else value:
+        if isinstance(child, dict | list | tuple):
+            check_nesting(child, depth + 1)
+
+
+def spell_path(path: Path) -> str:
+    """`("messages", 0, "role")` as `messages[0].role`."""
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return "".join(steps).removeprefix(".") or "The top level"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A JSON value that knows its path. A field that is missing or null is false."""
+
+    value: Any
+    path: Path = ()
+
+    def __bool__(self) -> bool:
+        return self.value is not None
+
+    def __getitem__(self, key: str) -> Field:
+        if self.value is None:
+            return Field(None, (*self.path, key))
+        members = self.mapping()
+        if key not in members:
+            # Skipping "Tools" or "tools " would give a count that is too low, with no warning.
+            for other in members:
+                if str(other).strip().lower() == key:
+                    Field(None, (*self.path, str(other))).fail(f'should be spelt "{key}"')
+        return Field(members.get(key), (*self.path, key))
+
+    def mapping(self) -> Mapping[str, Any]:
+        return self.value if isinstance(self.value, dict) else self.expected("an object")
+
+    def items(self) -> list[Field]:
+        """The items of a list; none if the field is missing."""
+        if self and not isinstance(self.value, list | tuple):
+            self.expected("a list")
+        return [Field(item, (*self.path, at)) for at, item in enumerate(self.value or ())]
+
+    def text(self, default: str | None = None) -> str:
+        if not self and default is not None:
+            return default
+        return (
+            repair_surrogates(self.value) if isinstance(self.value, str) else self.expected("text")
+        )
+
+    def one_of(self, allowed: Collection[str]) -> str:
+        if (value := self.text()) not in allowed:
+            self.fail(f"should be one of {', '.join(allowed)}, not {value[:40]!r}")
+        return value
+
+    def count(self, least: int = 0) -> int | None:
+        """A whole number; None if the field is missing."""
+        if not self:
+            return None
+        number = self.value
+        if type(number) not in (int, float):
+            self.expected("a whole number")
+        if not least <= number <= MAX_NUMBER or number % 1:
+            self.fail(f"should be a whole number from {least} to {MAX_NUMBER:,}")
+        return int(number)
+
+    def expected(self, kind: str) -> NoReturn:
+        if not self:
+            self.fail(f"is missing; it should be {kind}")
+        other = "a number" if isinstance(self.value, int | float) else type(self.value).__name__
+        self.fail(f"should be {kind}, not {_KINDS.get(type(self.value), other)}")
+
+    def fail(self, problem: str) -> NoReturn:
+        raise RequestError(f"{spell_path(self.path)} {problem.rstrip('.')}.")
+
+
+def _unwrapped(source: str) -> str:
+    """Without the Markdown fence that comes with a copy from a chat. Line numbers stay."""
+    source = source.removeprefix("\ufeff")
+    if fence := _OPENING_FENCE.match(source):
+        return fence[1] + source[fence.end() :].rstrip().removesuffix("```")
+    return source
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise RequestError(f"The key {key[:40]!r} appears twice in one JSON object. Keep one.")
+    return members
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and rest.startswith(("}", "]")):
+        return "the comma before this bracket must go"
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if rest.startswith(("'", "“")):
+        return 'JSON needs straight double quotes (")'
+    if not before and not rest.startswith(("{", "[")):
+        return "it should start with { or ["
+    if error.msg == "Extra data":
+        return "more follows the end of the first value; give one at a time"
+    return error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
