@@ -26,6 +26,20 @@ settings.register_profile("deep", settings.get_profile("quick"), max_examples=30
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--most-skipped", type=float, help="fail if a larger share of tests skips")
+
+
+def pytest_sessionfinish(session):
+    most = session.config.getoption("--most-skipped")
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if most is not None and not hasattr(session.config, "workerinput"):
+        skipped, passed = (len(reporter.stats.get(kind, [])) for kind in ("skipped", "passed"))
+        if skipped > most * (skipped + passed):
+            reporter.write_line(f"\nOver {most:.0%} of the tests were skipped.", red=True)
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 def missing(reason):
     """Skip for want of something outside the project, except in CI, which must have it."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -6,6 +6,7 @@ import json
 import random
 import shutil
 from fractions import Fraction
+from functools import cache
 
 import pytest
 import tokenizers
@@ -13,19 +14,36 @@ import voyageai
 import voyageai.video_utils
 from PIL import Image
 
-from tests.conftest import missing
+from tests.conftest import SHARED, missing
+from tests.faults.hosts import word_tokenizer
 from tests.images.files import picture, video
 from tokenprism import TokenprismError
 from tokenprism.images.video import read_clip
-from tokenprism.voyage import Client, InvalidRequestError, Video, VideoProcessingError
+from tokenprism.voyage import (
+    AsyncClient,
+    Client,
+    InvalidRequestError,
+    Video,
+    VideoProcessingError,
+    optimize_video,
+)
 
 MODEL = "voyage-multimodal-3.5"
-pytestmark = pytest.mark.usefixtures("shared")
 
 
 @pytest.fixture(scope="module")
-def theirs(shared):
-    """The real client, given the stand-in and the published figures in place of the hub's files."""
+def vocabulary(tmp_path_factory):
+    """The stand-in for Voyage's tokenizer.json or, without ../shared, a small one of our own."""
+    if SHARED.is_dir():
+        return SHARED / "vocab/voyage-stand-in.json"
+    path = tmp_path_factory.mktemp("voyage") / "tokenizer.json"
+    path.write_bytes(word_tokenizer())
+    return path
+
+
+@pytest.fixture
+def theirs(vocabulary, monkeypatch):
+    """The real client, with our client's vocabulary and the published figures for the hub's."""
     config = {
         f"multimodal_{kind}_{key}": value
         for kind, ratio in [("image", 560), ("video", 1120)]
@@ -35,11 +53,15 @@ def theirs(shared):
             ("to_tokens_ratio", ratio),
         ]
     }
-    stand_in = tokenizers.Tokenizer.from_file(str(shared / "vocab/voyage-stand-in.json"))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("voyageai._base._get_client_config", lambda model: config)
-        patch.setattr(voyageai.Client, "tokenizer", lambda self, model: stand_in)
-        yield voyageai.Client(api_key="unused")
+    monkeypatch.setattr("tokenprism.voyage.client.hub_file", lambda repo, name: vocabulary)
+    monkeypatch.setattr("voyageai._base._get_client_config", lambda model: config)
+    monkeypatch.setattr("voyageai._base._BaseClient.tokenizer", lambda *_: read(vocabulary))
+    return voyageai.Client(api_key="unused")
+
+
+@cache
+def read(path):
+    return tokenizers.Tokenizer.from_file(str(path))
 
 
 @pytest.fixture
@@ -74,7 +96,17 @@ def test_tokens_equal_theirs_and_are_not_truncated(theirs):
         assert (mine.ids, mine.offsets) == (expected.ids, expected.offsets)
 
 
-def test_no_model_warns():
+def test_the_async_client_counts_as_theirs_does(theirs):
+    expected = voyageai.AsyncClient(api_key="unused").count_tokens(["low tide"], MODEL)
+    assert AsyncClient().count_tokens(["low tide"], MODEL) == expected
+
+
+@pytest.mark.parametrize("kind", [bytes, bytearray])
+def test_optimize_video_takes_bytes(kind):
+    assert optimize_video(kind(video(640, 360, 64)), model=MODEL).estimated_num_tokens == 13_395
+
+
+def test_no_model_warns(shared):
     with pytest.warns(UserWarning, match="voyage-2"):
         assert Client().count_tokens(["This is a banana."]) == 5
 

@@ -78,6 +78,10 @@ class Client:
         }
 
 
+class AsyncClient(Client):
+    """As in voyageai, its counting methods are plain calls, with nothing to await."""
+
+
 @lru_cache(maxsize=4)
 def _read_tokenizer(path: str) -> tokenizers.Tokenizer:
     # Not the engine's adapter: callers get the library's own objects, set up as voyageai does.

@@ -90,7 +90,7 @@ class Video:
 
 
 def optimize_video(
-    video: FilePath | bytes | Video,
+    video: FilePath | bytes | bytearray | Video,
     *,
     model: str,
     resize: bool = True,
@@ -102,7 +102,7 @@ def optimize_video(
     if isinstance(video, Video):
         data = video.to_bytes()
     else:
-        data = video if isinstance(video, bytes) else Path(video).read_bytes()
+        data = bytes(video) if isinstance(video, bytes | bytearray) else Path(video).read_bytes()
     result = Video(data, model=model, optimized=True, mime_type="video/mp4")
     try:
         source = result.clip
