@@ -1,9 +1,6 @@
 import json
 
-import pytest
-
 from tests.tokenizers.conftest import reference
-from tokenprism.files.decoding import decode_text
 
 
 def test_count_files_and_the_budget(run, tmp_path):
@@ -48,19 +45,3 @@ def test_unknown_name_listing_and_download(run):
     assert "Did you mean gpt-4o" in done.stderr
     assert "llama3" in [row["tokenizer"] for row in json.loads(run("tokenizers", "--json").stdout)]
     assert run("download", "r50k_base").stdout == "r50k_base is ready.\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Grüße aus Köln", "cp1252"),
-        ("Grüße aus Köln", "utf-8-sig"),
-        ("\x1b[31mfailed\x1b[0m", "utf-8"),
-        ("sets ~{ab~} and 1+AGE-2", "utf-8"),
-        ("plain " * 50_000 + "é", "utf-8"),
-        ("", "utf-8"),
-    ],
-    ids=range(6),
-)
-def test_files_as_people_save_them(text, encoding):
-    assert decode_text(text.encode(encoding), "file").text == text

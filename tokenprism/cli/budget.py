@@ -30,15 +30,16 @@ _budget = click.option(
 @options.file
 @options.tokenizer
 @_budget
+@options.encoding
 @options.as_json
-def trim(file: Path | None, name: str, budget: int, as_json: bool) -> None:
+def trim(file: Path | None, name: str, budget: int, encoding: str | None, as_json: bool) -> None:
     """Print as much of the start of a text as fits in N tokens.
 
     \b
       tokenprism trim notes.md -t gpt-5 --max 2000 > short.md
     """
     tokenizer, about = _load(name)
-    text = tokenizer.trim(read_text(file), budget)
+    text = tokenizer.trim(read_text(file, encoding), budget)
     if as_json:
         print_records([{"tokens": tokenizer.count(text), **about, "text": text}], as_json)
     else:
@@ -51,9 +52,16 @@ def trim(file: Path | None, name: str, budget: int, as_json: bool) -> None:
 @_budget
 @click.option("--overlap", default=0, metavar="N", help="Repeat up to N tokens of the last chunk.")
 @click.option("--out", "folder", type=options.PATH, help="Save one file a chunk in this folder.")
+@options.encoding
 @options.as_json
 def split(
-    file: Path | None, name: str, budget: int, overlap: int, folder: Path | None, as_json: bool
+    file: Path | None,
+    name: str,
+    budget: int,
+    overlap: int,
+    folder: Path | None,
+    encoding: str | None,
+    as_json: bool,
 ) -> None:
     """Split a text into chunks of at most N tokens, at paragraph and sentence ends.
 
@@ -64,7 +72,7 @@ def split(
     from tokenprism.tokenizers.budget import chunks
 
     tokenizer, about = _load(name)
-    found = chunks(tokenizer, read_text(file), budget, overlap)
+    found = chunks(tokenizer, read_text(file, encoding), budget, overlap)
     if folder:
         _save([chunk.text for chunk in found], folder)
     if as_json:

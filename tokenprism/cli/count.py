@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING
 import click
 
 from tokenprism.cli import options
-from tokenprism.cli.inputs import TextFile
-from tokenprism.cli.output import note, print_records, progress_bar
+from tokenprism.cli.inputs import input_name, text_chunks
+from tokenprism.cli.output import note, print_records
 from tokenprism.cli.vocabularies import load_named
 from tokenprism.errors import TokenprismError
-from tokenprism.files.decoding import CHUNK_BYTES
 
 if TYPE_CHECKING:
-    from tokenprism.tokenizers.base import Tokenizer
+    pass
 
 
 @click.command()
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
 @options.limit
 @options.special
 @options.added
+@options.encoding
 @options.as_json
 def count(
     files: Sequence[Path],
@@ -33,6 +33,7 @@ def count(
     limit: int | None,
     special: bool,
     added: bool,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Count the tokens of text files, or of standard input.
@@ -52,37 +53,19 @@ def count(
             note(f"tokenprism: {error}")
             status = 2
 
-    # Files first: finding an encoding takes twice the file's size, which is then free again.
-    sources = []
+    tokenizers = load_named(names)
+    records: list[dict[str, object]] = []
     for path in files or [Path("-")]:
         with others_still_count():
-            sources.append(TextFile(path))
-    tokenizers = load_named(names)
-
-    records: list[dict[str, object]] = []
-    for source in sources:
-        with others_still_count():
+            chunks, name = list(text_chunks(path, encoding)), input_name(path)
             for resolved, tokenizer in tokenizers:
-                tokens = _count(tokenizer, source, special, added)
+                tokens = sum(tokenizer.count_chunks(chunks, special, added))
                 records.append(
-                    {"tokens": tokens, "tokenizer": resolved.name, "file": source.name}
+                    {"tokens": tokens, "tokenizer": resolved.name, "file": name}
                     | {"estimate": resolved.estimate}
                 )
                 if limit is not None and tokens > limit:
-                    note(f"{source.name}: {tokens:,} in {resolved.name}, over --max {limit:,}.")
+                    note(f"{name}: {tokens:,} in {resolved.name}, over --max {limit:,}.")
                     status = status or 1
     print_records(records, as_json)
     raise SystemExit(status)
-
-
-def _count(tokenizer: Tokenizer, source: TextFile, special: bool, added: bool) -> int:
-    if source.size <= CHUNK_BYTES:
-        return tokenizer.count("".join(source.chunks()), special, added)
-    with progress_bar(f"Counting {source.name}") as report:
-
-        def reported() -> Iterator[str]:
-            for index, chunk in enumerate(source.chunks()):
-                report(index * CHUNK_BYTES, source.size)
-                yield chunk
-
-        return sum(tokenizer.count_chunks(reported(), special, added))

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from tokenprism.files.decoding import check_encoding
+
 DEFAULT_TOKENIZER = "o200k_base"
 PATH = click.Path(path_type=Path, readable=False)  # the reader explains what is wrong
 
@@ -30,3 +32,22 @@ special = click.option(
     "--special", is_flag=True, help="Read text such as <|endoftext|> as a control token."
 )
 added = click.option("--added", is_flag=True, help="Add what the model adds (BOS, CLS, SEP).")
+allow_uncounted = click.option(
+    "--allow-uncounted",
+    is_flag=True,
+    help='Let an "at least" or rough count pass --max, though the real one may be over it.',
+)
+
+
+def _checked_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name is not None:
+        check_encoding(name)
+    return name
+
+
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_checked_encoding,
+    help="The text's encoding, such as windows-1252. utf-8-lossy replaces bad bytes.",
+)

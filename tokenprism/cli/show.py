@@ -30,9 +30,16 @@ _ROWS_AT_ONCE = 100
 @click.option("--ids", is_flag=True, help="Print the IDs under the text.")
 @options.special
 @options.added
+@options.encoding
 @options.as_json
 def show(
-    file: Path | None, names: Sequence[str], ids: bool, special: bool, added: bool, as_json: bool
+    file: Path | None,
+    names: Sequence[str],
+    ids: bool,
+    special: bool,
+    added: bool,
+    encoding: str | None,
+    as_json: bool,
 ) -> None:
     """Show a text's tokens, coloured by ID.
 
@@ -42,7 +49,7 @@ def show(
     Where colour is off (NO_COLOR, or not a terminal), │ parts the tokens.
     """
     tokenizers = load_named(names)
-    text = read_text(file)
+    text = read_text(file, encoding)
     if as_json:
         encoded = [(r, tokenizer.encode(text, special, added)) for r, tokenizer in tokenizers]
         print_records(
