@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components.compare import sources
-from components.compare.lane import Switches
+from components.compare.switches import Switches
 from components.compare.view import LINE_ENDS, live_view
 from components.compare.word_grid import show_word_grid
 from components.state import choice, typed

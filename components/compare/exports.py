@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from components.compare import summaries
-from components.compare.lane import Switches
+from components.compare.switches import Switches
 from components.server.pool import Slot
 from components.widgets.token_html import row_html, row_parts, stylesheet
 from tokenprism.errors import TokenprismError
 from tokenprism.live.column import Column
 from tokenprism.live.differences import disputed_tokens
-from tokenprism.live.document import Document, Unchanged
+from tokenprism.live.edited_text import EditedText, Unchanged
 from tokenprism.live.rows import row_edges, window_edges
 from tokenprism.spreadsheet import csv_bytes
 from tokenprism.tokenizers.base import Tokenizer
@@ -26,7 +26,7 @@ _STYLED = ("spaces", "ids", "differences")
 
 class Request(NamedTuple):
     format: str
-    document: Document
+    document: EditedText
     columns: list[tuple[str, Slot]]
     switches: Switches
     anchor: int

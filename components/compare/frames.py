@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from components.compare import summaries
-from components.compare.lane import Lane, Switches
+from components.compare.switches import Switches
+from components.widgets.editor.updater import ColumnUpdater
 from components.widgets.token_html import row_parts
 from tokenprism.live.column import Window
 from tokenprism.live.differences import disputed_tokens
-from tokenprism.live.document import Document
+from tokenprism.live.edited_text import EditedText
 
 
 @dataclass
@@ -21,12 +22,12 @@ class Painter:
     length: int = 0
     windows: dict[str, Window] = field(default_factory=dict)
     """What each up-to-date column shows."""
-    _sent: dict[Lane, list[Hashable]] = field(default_factory=dict)
+    _sent: dict[ColumnUpdater, list[Hashable]] = field(default_factory=dict)
 
     def frame(
         self,
-        document: Document,
-        lanes: list[Lane],
+        document: EditedText,
+        lanes: list[ColumnUpdater],
         edges: list[int],
         switches: Switches,
         *,
@@ -68,7 +69,7 @@ class Painter:
 
     def _rows(
         self,
-        lane: Lane,
+        lane: ColumnUpdater,
         sent: list[Hashable],
         disputed: set[int],
         cut_at: int | None,
@@ -110,7 +111,7 @@ class Painter:
         return rows
 
 
-def _header(lane: Lane, switches: Switches, fewest: int | None) -> dict[str, Any]:
+def _header(lane: ColumnUpdater, switches: Switches, fewest: int | None) -> dict[str, Any]:
     header: dict[str, Any] = {"usedBy": summaries.used_by(lane.name, lane.slot), "count": None}
     if lane.error:
         can_retry = bool(lane.slot.error and lane.slot.resolved)

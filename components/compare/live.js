@@ -4,42 +4,34 @@ import { Columns } from "./columns.js";
 import { Connection } from "../widgets/editor/connection.js";
 import { Editor } from "../widgets/editor/editor.js";
 import { FocusGuard } from "../widgets/editor/focus-guard.js";
+import { mount } from "../widgets/editor/mount.js";
 import { Pointer } from "./pointer.js";
 import { save } from "./save.js";
 import { store } from "../state/store.js";
 
 const BEHIND_MS = 200;
-const KEY_PATIENCE_MS = 10;
-const PASTE_PATIENCE_MS = 30;
-const views = new WeakMap();
 
-export default function render(component) {
-  const root = component.parentElement.querySelector(".live");
-  if (!root?.isConnected) return; // the page changed while this module was loading
-  if (!views.has(root)) views.set(root, new LiveView(root, component));
-  const view = views.get(root);
-  view.update(component);
-  // Streamlit also cleans up after a render that a newer one has overtaken; the view stays then.
-  return () => setTimeout(() => root.isConnected || view.lifetime.abort());
-}
+export default (component) => mount(component, ".live", LiveView);
 
 class LiveView {
-  lifetime = new AbortController();
   version = 0;
 
-  constructor(root, { data }) {
-    const signal = this.lifetime.signal;
+  constructor(root, { data }, signal) {
     this.root = root;
     this.part = (name) => root.querySelector(`.${name}`);
     const send = (message) => this.connection.send(message);
     this.columns = new Columns(root, send, () => this.configure(), signal);
     this.pointer = new Pointer(root, this.columns, send);
     this.editor = new Editor(root.querySelector("textarea"), data, signal, {
-      edited: (edit) => this.sendText({ type: "edit", ...edit }),
-      replaced: () => this.sendWhole({ anchor: 0, caret: 0 }),
+      edited: (edit) => {
+        store.type(this.editor.text);
+        this.sendText({ type: "edit", ...edit });
+      },
       moved: (anchor) => this.columns.reveal(anchor),
       notify: (text, alert) => this.notify(text, alert),
     });
+    this.editor.load(store.text ?? data.opening);
+    shareText(this.editor, signal, () => this.sendWhole({ anchor: 0, caret: 0 }));
     const guard = new FocusGuard(this.editor.area, signal);
     this.connection = new Connection(data.route, signal, {
       opened: () => {
@@ -54,10 +46,6 @@ class LiveView {
       receivedFile: (blob) => save(blob, this.exporting, (text) => this.notify(text)),
     });
     root.addEventListener("click", (event) => this.click(event.target.closest("button")));
-    // Streamlit would take these for its own shortcuts, such as R to run the script again.
-    for (const type of ["keydown", "keypress", "keyup", "input"]) {
-      root.addEventListener(type, (event) => event.stopPropagation());
-    }
     store.addEventListener(
       "unsaved",
       () => this.notify("This text is too long for the tab to keep through a reload."),
@@ -74,7 +62,7 @@ class LiveView {
     }
     this.columns.choose(data.columns.map(([name]) => name));
     this.configure();
-    this.editor.countLineEndsAs(data.lineEnd);
+    if (this.editor.countLineEndsAs(data.lineEnd)) this.sendWhole({ anchor: 0 });
     if (earlier && data.notice !== earlier.notice) this.notify(data.notice);
   }
 
@@ -112,9 +100,7 @@ class LiveView {
     this.part("restore").hidden = !store.displaced;
     message.version = this.version;
     if (message.type === "text" || this.offline) return this.connection.send(message);
-    const patience = message.text.length > 200 ? PASTE_PATIENCE_MS : KEY_PATIENCE_MS;
-    // Reading its height has the editor laid out while the server works.
-    this.connection.exchange(message, patience, () => this.editor.area.scrollHeight);
+    this.connection.sendEdit(message, this.editor.area);
   }
 
   expectFrame() {
@@ -184,6 +170,22 @@ class LiveView {
     setText(this.part("notice"), text);
     this.part("notice").classList.toggle("alert", alert);
   }
+}
+
+// The editor's text is the one that follows the user from page to page.
+function shareText(editor, signal, loaded) {
+  const pause = () => {
+    store.editing = false;
+    store.dispatchEvent(new Event("paused"));
+  };
+  const replaced = () => {
+    editor.load(store.text);
+    loaded();
+  };
+  editor.area.addEventListener("focus", () => (store.editing = true), { signal });
+  editor.area.addEventListener("blur", pause, { signal });
+  signal.addEventListener("abort", pause);
+  store.addEventListener("replaced", replaced, { signal });
 }
 
 function setText(element, text) {

@@ -11,11 +11,12 @@ from cachetools import LRUCache
 
 from components.compare import details, exports
 from components.compare.frames import Painter
-from components.compare.lane import Lane, Switches
+from components.compare.switches import Switches
 from components.server import pool
+from components.widgets.editor.updater import ColumnUpdater
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_COLUMNS
-from tokenprism.live.document import Document
+from tokenprism.live.edited_text import EditedText
 from tokenprism.live.rows import window_edges
 from tokenprism.text import repair_surrogates
 
@@ -44,8 +45,8 @@ class Session:
     ) -> None:
         self._send, self._send_bytes = send, send_bytes
         self._changed = asyncio.Event()
-        self._document: Document | None = None
-        self._lanes: list[Lane] = []
+        self._document: EditedText | None = None
+        self._lanes: list[ColumnUpdater] = []
         self._switches = Switches()
         self._painter = Painter()
         self._exports: set[asyncio.Task[None]] = set()
@@ -64,7 +65,7 @@ class Session:
             if self._document is None and self._version:
                 await self._reply(type="resend")
         elif kind == "text":
-            self._document = Document()
+            self._document = EditedText()
             await self._edit(message | {"start": 0, "removed": 0})
         elif self._document is None:
             await self._reply(type="resend")
@@ -105,7 +106,11 @@ class Session:
     def forget(self) -> None:
         self._document = None
         self._painter = Painter()
-        self._lanes = [Lane(lane.name, lane.handle, self._changed.set) for lane in self._lanes]
+        for lane in self._lanes:
+            lane.stop()
+        self._lanes = [
+            ColumnUpdater(lane.name, lane.handle, self._changed.set) for lane in self._lanes
+        ]
 
     def close(self) -> None:
         _held.pop(self, None)
@@ -120,7 +125,7 @@ class Session:
         known = {(lane.name, lane.handle): lane for lane in self._lanes}
         wanted = [(str(name), handle and str(handle)) for name, handle in message["columns"]]
         self._lanes = [
-            known.get(key) or Lane(*key, self._changed.set)
+            known.get(key) or ColumnUpdater(*key, self._changed.set)
             for key in dict.fromkeys(wanted[:MAX_COLUMNS])
         ]
         self._changed.set()
@@ -154,14 +159,15 @@ class Session:
             self._anchor, self._spare = self._caret, False
         self._changed.set()
 
-    def _advance(self, document: Document) -> list[asyncio.Future[Any]]:
+    def _advance(self, document: EditedText) -> list[asyncio.Future[Any]]:
         """Lay out the window, and bring each column up to date or set it working."""
         self._edges = self._window(document.text)
         if self._caret is not None and not self._shows(self._caret, document.text):
             self._anchor, self._spare = self._caret, False
             self._edges = self._window(document.text)
         window = (self._edges[0], self._edges[-1])
-        jobs = [lane.advance(document.text, self._switches, *window) for lane in self._lanes]
+        special = self._switches.special
+        jobs = [lane.advance(document.text, special, *window) for lane in self._lanes]
         return [job for job in jobs if job is not None]
 
     def _window(self, text: str) -> list[int]:
@@ -175,7 +181,7 @@ class Session:
     def _shows(self, at: int, text: str) -> bool:
         return self._edges[0] <= at < self._edges[-1] or at == self._edges[-1] == len(text)
 
-    async def _paint(self, document: Document) -> None:
+    async def _paint(self, document: EditedText) -> None:
         self._changed.clear()
         frame = self._painter.frame(
             document, self._lanes, self._edges, self._switches, repaired=self._repaired
@@ -194,7 +200,7 @@ class Session:
             **frame,
         )
 
-    async def _export(self, document: Document, message: dict[str, Any]) -> None:
+    async def _export(self, document: EditedText, message: dict[str, Any]) -> None:
         lanes = [lane for lane in self._lanes if message.get("name") in (None, lane.name)]
         request = exports.Request(
             str(message.get("format")),

@@ -9,9 +9,16 @@ from tokenprism.errors import TokenprismError
 from tokenprism.examples import EXAMPLES
 from tokenprism.files.decoding import decode_text
 from tokenprism.limits import MAX_FILE_BYTES, MAX_PAGE_CHARACTERS
-from tokenprism.live.document import check_length
+from tokenprism.live.edited_text import check_length
 
 _MAX_TEXT_FILE_MB = 4 * MAX_PAGE_CHARACTERS // 10**6 + 1
+
+
+def open_in_compare(text: str) -> None:
+    """Go to Compare with `text` in its editor. Call it from a page, not from a callback."""
+    check_length(len(text))
+    state.replace_text(text)
+    st.switch_page("pages/compare.py")
 
 
 def pick_example() -> None:

@@ -5,16 +5,16 @@ import re
 
 from components.server.pool import Slot
 from tokenprism.live.column import Column
-from tokenprism.live.document import Document
+from tokenprism.live.edited_text import EditedText
 from tokenprism.text import plural
 
 
-def totals(document: Document) -> str:
+def totals(document: EditedText) -> str:
     figures = [(len(document.text), "character"), (document.words, "word"), (document.size, "byte")]
     return " · ".join(f"{number:,} {plural(number, noun)}" for number, noun in figures)
 
 
-def hints(document: Document, repaired: bool) -> str:
+def hints(document: EditedText, repaired: bool) -> str:
     found = []
     if repaired:
         found.append("Half of a broken surrogate pair is counted as U+FFFD.")

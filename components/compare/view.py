@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from components import state
-from components.compare.lane import Switches
+from components.compare.switches import Switches
 from components.server import static
 from components.widgets.picker import Column
 from components.widgets.token_html import stylesheet

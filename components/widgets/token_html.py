@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +11,9 @@ from urllib.parse import quote
 import streamlit as st
 
 from tokenprism.colours import DARK_INK, LIGHT_INK, PALETTE, colour_index
+from tokenprism.learn.wording import token_label
 from tokenprism.live.rows import row_edges
+from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.spans import Span, spans
 from tokenprism.tokenizers.tokenization import Tokenization
 
@@ -61,6 +63,31 @@ def tokens_html(tokens: Tokenization, ids: bool = False) -> str:
     if edges[-1] < len(tokens.text):
         rows += f'<p class="tp-note">The first {edges[-1]:,} of {len(tokens.text):,} characters</p>'
     return f'<div class="tp-tokens spaces{" ids" if ids else ""}">{rows}</div>'
+
+
+def chip_html(tokenizer: Tokenizer, token: int, below: str | None = None, kind: str = "") -> str:
+    """A token apart from any text, in its colour, over its ID unless `below` says otherwise."""
+    if below is None:
+        below = str(token)
+    try:
+        label = token_label(tokenizer, token)
+    except KeyError:
+        return box_html("no such ID", "lost", below)
+    if token == tokenizer.unknown_id:
+        kind += " lost"
+    elif token in tokenizer.special_ids:
+        kind += " special"
+    return box_html(label, f"c{colour_index(token)} {kind}", below)
+
+
+def chips_html(tokenizer: Tokenizer, ids: Iterable[int]) -> str:
+    return f'<div class="chips">{"".join(chip_html(tokenizer, token) for token in ids)}</div>'
+
+
+def box_html(text: str, kind: str = "plain", below: str = "") -> str:
+    """A chip around any stretch of text, with small print under it."""
+    small = f"<small>{html.escape(below)}</small>" if below else ""
+    return f'<span class="chip {kind}"><bdi>{visible_html(text)}</bdi>{small}</span>'
 
 
 def row_html(parts: list[str]) -> str:

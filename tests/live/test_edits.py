@@ -13,7 +13,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.live import column as column_module
 from tokenprism.live.column import Column
 from tokenprism.live.differences import disputed_tokens
-from tokenprism.live.document import Document, Unchanged
+from tokenprism.live.edited_text import EditedText, Unchanged
 from tokenprism.live.rows import ROW_CHARACTERS, row_edges, row_start, window_edges
 from tokenprism.tokenizers.spans import token_range
 
@@ -24,14 +24,13 @@ edits = st.lists(st.tuples(shares, st.integers(0, 6), texts, shares, st.booleans
 @pytest.fixture
 def tiny_blocks(monkeypatch):
     monkeypatch.setattr(column_module, "_FINE", 2)
-    monkeypatch.setattr(column_module, "_COARSE", 12)
 
 
 @given(first=texts, edits=edits, special=st.booleans())
 def test_random_edits(tokenizer, tiny_blocks, first, edits, special):  # noqa: F811
     special = special and not tokenizer.name.startswith("mistral")
-    document, pending = Document().edited(0, 0, first)
-    column = Column(tokenizer, special)
+    document, pending = EditedText().edited(0, 0, first)
+    column = Column(tokenizer, special, block_size=12)
     for place, removed, inserted, view, skipped in edits:
         start = int(place * len(document.text))
         removed = min(removed, len(document.text) - start)
@@ -60,11 +59,31 @@ def test_random_edits(tokenizer, tiny_blocks, first, edits, special):  # noqa: F
             assert shown == expected[slice(*token_range(whole, left, right, False))]
 
 
+@given(text=texts, cuts=st.lists(st.tuples(shares, st.integers(0, 4), texts), max_size=4))
+def test_counts_of_parts_and_of_edits_not_made(tokenizer, tiny_blocks, text, cuts):  # noqa: F811
+    column, starts = Column.of(tokenizer, text), tokenizer.tokenize(text).starts
+    assert column.tokens_before([0, len(text) + 1]) == [0, len(reference(tokenizer.name)(text))]
+    if tokenizer.tokenize(text).verbatim:
+        inside = range(1, len(text))
+        assert column.tokens_before(inside) == [(starts < at).sum() for at in inside]
+
+    edits, edited, done = [], "", 0
+    for place, removed, new in sorted(cuts):
+        start = max(int(place * len(text)), done)
+        edited += text[done:start] + new[:5]
+        done = min(start + removed, len(text))
+        edits.append((start, done, new[:5]))
+    assert column.count_after(edits) == len(reference(tokenizer.name)(edited + text[done:]))
+
+
 def test_a_key_costs_a_block_not_the_text(shared):
     text = "The tide turns at six, so row back early.\n" * 5000
     column = Column(tokenprism.load("o200k_base")).updated(text, Unchanged(0, 0), 99_000, 101_000)
     typed = text[:100_000] + "x" + text[100_000:]
-    assert column.work(typed, Unchanged(100_000, len(text) - 100_000), 99_000, 101_000) < 1500
+    assert (
+        column.characters_to_do(typed, Unchanged(100_000, len(text) - 100_000), 99_000, 101_000)
+        < 1500
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,7 +113,7 @@ def test_disputed_tokens_are_those_that_another_column_lacks(shared):
 
 def test_a_text_over_the_limit_is_refused():
     with pytest.raises(TokenprismError, match="5,000,001 characters, over the page's limit"):
-        Document().edited(0, 0, "x" * 5_000_001)
+        EditedText().edited(0, 0, "x" * 5_000_001)
 
 
 runs = st.tuples(

@@ -5,25 +5,29 @@ blocks that it touches; only the blocks in the window have their tokens.
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from tokenprism.live.document import Unchanged
+from tokenprism.live.edited_text import Unchanged
+from tokenprism.live.stoppable import Stoppable
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.cuts import REACH, find_cuts
-from tokenprism.tokenizers.tokenization import Tokenization, join
+from tokenprism.tokenizers.tokenization import Integers, Tokenization, join
 
-_COARSE = 16_000
 _FINE = 400
 
 
-class Block(NamedTuple):
+@dataclass(slots=True)
+class CountedBlock:
     length: int
     tokens: int
     unknown: int
     detail: Tokenization | None
+    starts: Integers | None = None
+    """Where its tokens start, once `tokens_before` has needed that."""
 
 
 class Window(NamedTuple):
@@ -39,8 +43,16 @@ class Column:
     context: int | None = None
     """If given, the column also finds where this many tokens end."""
     text: str = ""
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[CountedBlock] = field(default_factory=list)
     cut_at: int | None = None
+    block_size: int = 16_000
+    """Characters in a block outside the window."""
+    work: Stoppable = field(default_factory=Stoppable)
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer, text: str) -> "Column":
+        """A text counted in small blocks, for many calls of `count_after`."""
+        return cls(tokenizer, block_size=_FINE).updated(text, Unchanged(0, 0), 0, 0)
 
     @cached_property
     def count(self) -> int:
@@ -57,7 +69,9 @@ class Column:
             200 + (24 * b.tokens + 4 * b.length) * (b.detail is not None) for b in self.blocks
         )
 
-    def work(self, text: str, unchanged: Unchanged | None, start: int, stop: int) -> int:
+    def characters_to_do(
+        self, text: str, unchanged: Unchanged | None, start: int, stop: int
+    ) -> int:
         """At most how many characters `updated` would tokenize."""
         low, high = self._in_window(start, stop)
         unseen = sum(block.length for block in self.blocks[low:high] if block.detail is None)
@@ -74,12 +88,8 @@ class Column:
             end = self._edges[high] + len(text) - len(self.text)
             fresh = self._measure(text, self._edges[low], end, start, stop)
             column = replace(self, text=text, blocks=self.blocks[:low] + fresh + self.blocks[high:])
-        windows = [(start, stop)]
-        column = column._detailed(start, stop)
-        if self.context is not None:
-            column = column._with_cut(self.context)
-            windows += [(column.cut_at, column.cut_at + 1)] if column.cut_at is not None else []
-        return column._pruned(windows)
+        column = column._detailed(start, stop)._pruned(start, stop)
+        return column if self.context is None else column._with_cut(self.context)
 
     def window(self, start: int, stop: int, added: bool) -> Window:
         low, high = self._in_window(start, stop)
@@ -88,6 +98,56 @@ class Column:
             parts, added_before=added and low == 0, added_after=added and high == len(self.blocks)
         )
         return Window(tokens, self._edges[low])
+
+    def tokens_before(self, offsets: Iterable[int]) -> list[int]:
+        """For each offset, how many tokens start before it."""
+        found = []
+        for offset in offsets:
+            index = bisect_right(self._edges, offset) - 1
+            inside = offset - self._edges[index]
+            more = inside and index < len(self.blocks) and self._starts(index).searchsorted(inside)
+            found.append(self._before[index] + int(more))
+        return found
+
+    def count_after(self, edits: Iterable[tuple[int, int, str]]) -> int:
+        """The count if each text[start:end] were replaced. The edits ascend and do not overlap."""
+        count = self.count
+        for low, high, edited in self._edited_stretches(edits):
+            count += self.tokenizer.count_block(edited, self.special, low > 0)
+            count -= self._before[high] - self._before[low]
+        return count
+
+    def _edited_stretches(
+        self, edits: Iterable[tuple[int, int, str]]
+    ) -> Iterator[tuple[int, int, str]]:
+        """Each run of blocks that the edits touch, with its new text."""
+        low = high = done = 0
+        pieces: list[str] = []
+        for start, end, new in edits:
+            first, last = self._touched(Unchanged(start, len(self.text) - end))
+            if pieces and first >= high:
+                yield low, high, "".join([*pieces, self.text[done : self._edges[high]]])
+                pieces = []
+            if not pieces:
+                low, done = first, self._edges[first]
+            pieces += [self.text[done:start], new]
+            high, done = last, end
+        if pieces:
+            yield low, high, "".join([*pieces, self.text[done : self._edges[high]]])
+
+    def _starts(self, index: int) -> Integers:
+        block = self.blocks[index]
+        if block.starts is None:
+            text = self.text[self._edges[index] : self._edges[index + 1]]
+            tokens = block.detail or self.work.tokenize(
+                self.tokenizer, text, self.special, index > 0
+            )
+            block.starts = tokens.starts
+        return block.starts
+
+    @cached_property
+    def _before(self) -> list[int]:
+        return list(accumulate([block.tokens for block in self.blocks], initial=0))
 
     @cached_property
     def _edges(self) -> list[int]:
@@ -107,30 +167,41 @@ class Column:
         low = max(min(bisect_right(self._edges, start), len(self.blocks)) - 1, 0)
         return low, min(max(bisect_left(self._edges, stop), low + 1), len(self.blocks))
 
-    def _measure(self, text: str, begin: int, end: int, start: int, stop: int) -> list[Block]:
+    def _measure(
+        self, text: str, begin: int, end: int, start: int, stop: int
+    ) -> list[CountedBlock]:
         """Blocks for text[begin:end]: small ones with their tokens in the window, large outside."""
         rule = self.tokenizer.cut_rule(self.special)
         blocks = []
-        for left, right in pairwise(find_cuts(rule, text, _COARSE, begin, end)):
+        for left, right in pairwise(find_cuts(rule, text, self.block_size, begin, end)):
             edges = [left, right]
             if left <= stop and right >= start:
-                fine = find_cuts(rule, text, _FINE, left, right)
+                fine = self._fine_cuts(text, left, right, start, stop)
                 near = fine[max(bisect_right(fine, start) - 1, 0) : bisect_left(fine, stop) + 1]
                 edges = sorted({left, *near, right}) if right > left else edges
             for a, b in pairwise(edges):
                 blocks.append(self._block(text[a:b], a > 0, (a < stop and b > start) or not text))
         return blocks
 
-    def _block(self, text: str, continued: bool, in_window: bool) -> Block:
+    def _fine_cuts(self, text: str, left: int, right: int, start: int, stop: int) -> list[int]:
+        # A block with no cut can be the whole text, and searching all of it would take long.
+        first, last = max(left, start - self.block_size), min(right, stop + self.block_size)
+        cuts = find_cuts(self.tokenizer.cut_rule(self.special), text, _FINE, first, last)
+        return [left, *cuts[1:-1], right]
+
+    def _block(self, text: str, continued: bool, in_window: bool) -> CountedBlock:
         tokenizer = self.tokenizer
-        if in_window:
-            tokens = tokenizer.tokenize_block(text, self.special, continued)
-            unknown = tokens.ids.count(tokenizer.unknown_id or 0) if self._has_unknown else 0
-            return Block(len(text), len(tokens), unknown, tokens)
+        self.work.check()
+        if in_window or self.work.is_long(text):
+            tokens = self.work.tokenize(tokenizer, text, self.special, continued)
+            lost = (tokens.id_array == tokenizer.unknown_id).sum() if self._has_unknown else 0
+            return CountedBlock(len(text), len(tokens), int(lost), tokens)
         if tokenizer.unknown_id is None:
-            return Block(len(text), tokenizer.count_block(text, self.special, continued), 0, None)
+            return CountedBlock(
+                len(text), tokenizer.count_block(text, self.special, continued), 0, None
+            )
         ids = tokenizer.encode_block(text, self.special, continued)
-        return Block(len(text), len(ids), ids.count(tokenizer.unknown_id), None)
+        return CountedBlock(len(text), len(ids), ids.count(tokenizer.unknown_id), None)
 
     def _detailed(self, start: int, stop: int) -> "Column":
         low, high = self._in_window(start, stop)
@@ -146,20 +217,16 @@ class Column:
     def _with_cut(self, context: int) -> "Column":
         if self.count <= context:
             return replace(self, cut_at=None)
-        before = list(accumulate([block.tokens for block in self.blocks], initial=0))
-        index = bisect_right(before, context) - 1
-        begin, end = self._edges[index : index + 2]
-        tokens = self.blocks[index].detail
-        if tokens is None:
-            return self._detailed(begin, end)._with_cut(context)
-        return replace(self, cut_at=begin + int(tokens.starts[context - before[index]]))
+        index = bisect_right(self._before, context) - 1
+        inside = self._starts(index)[context - self._before[index]]
+        return replace(self, cut_at=self._edges[index] + int(inside))
 
-    def _pruned(self, windows: list[tuple[int, int]]) -> "Column":
-        kept = {index for window in windows for index in range(*self._in_window(*window))}
+    def _pruned(self, start: int, stop: int) -> "Column":
+        kept = range(*self._in_window(start, stop))
         stale = [i for i, b in enumerate(self.blocks) if b.detail is not None and i not in kept]
         if not stale:
             return self
         blocks = self.blocks.copy()
         for index in stale:
-            blocks[index] = blocks[index]._replace(detail=None)
+            blocks[index] = replace(blocks[index], detail=None)
         return replace(self, blocks=blocks)

@@ -2,6 +2,8 @@
 
 const [IDLE, WANTED, READY] = [0, 1, 3];
 const MAILBOX_BYTES = 1 << 19;
+const KEY_PATIENCE_MS = 10;
+const PASTE_PATIENCE_MS = 30;
 
 export class Connection {
   handled = 0;
@@ -21,6 +23,13 @@ export class Connection {
 
   send(message) {
     this.worker.postMessage(JSON.stringify(message));
+  }
+
+  // Sends an edit of `area` so that, on localhost, the reply is painted in the key's own frame.
+  sendEdit(message, area) {
+    const patience = message.text.length > 200 ? PASTE_PATIENCE_MS : KEY_PATIENCE_MS;
+    // Reading its height has the editor laid out while the server works.
+    this.exchange(message, patience, () => area.scrollHeight);
   }
 
   // Sends, does `meanwhile`, and gives the reply a few milliseconds to arrive. A reply that is

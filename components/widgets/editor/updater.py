@@ -1,29 +1,22 @@
-"""One column of one session. Slow work goes to a thread, so that it holds up nobody."""
+"""Keeps one tokenizer's Column up to date. Slow work goes to a thread, and holds up nobody."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from components.server import pool
 from tokenprism.errors import TokenprismError
 from tokenprism.live.column import Column
-from tokenprism.live.document import Unchanged
+from tokenprism.live.edited_text import Unchanged
+from tokenprism.live.stoppable import Stoppable
 
 _INLINE_MS = 3
 _workers = ThreadPoolExecutor(32, "column")
 
 
-class Switches(NamedTuple):
-    special: bool = False
-    added: bool = False
-    spaces: bool = False
-    ids: bool = False
-    differences: bool = False
-
-
-class Lane:
+class ColumnUpdater:
     def __init__(self, name: str, handle: str | None, wake: Callable[[], None]) -> None:
         self.name, self.handle = name, handle
         self.slot = pool.Slot()
@@ -56,19 +49,28 @@ class Lane:
         self._unchanged = self._unchanged.then(unchanged) if self._unchanged else unchanged
         self._since_job = self._since_job.then(unchanged) if self._since_job else unchanged
         self._edits += 1
+        if not any(unchanged):
+            self.stop()
+
+    def stop(self) -> None:
+        """Give up the work that is running. Call when nobody waits for it."""
+        if self._job and self._column:
+            self._column.work.stop()
+            self._column = replace(self._column, work=Stoppable())
+            self._job = None
 
     def advance(
-        self, text: str, switches: Switches, start: int, stop: int
+        self, text: str, special: bool, start: int, stop: int
     ) -> asyncio.Future[Column] | None:
         """Update now if that is quick. Otherwise return the job that was started, if any."""
         self.current = None
-        column = self._prepare(switches)
-        attempt = (self._edits, switches.special)
+        column = self._prepare(special)
+        attempt = (self._edits, special)
         self.error = self._failure_of(attempt) or self.error
         if column is None or self.error or self._job:
             return None
         update = partial(column.updated, text, self._unchanged, start, stop)
-        work = column.work(text, self._unchanged, start, stop)
+        work = column.characters_to_do(text, self._unchanged, start, stop)
         # A pipeline with no proven cut is unfamiliar, and could take any time at all.
         familiar = column.tokenizer.cut_rule(column.special) is not None
         self._since_job = None
@@ -85,7 +87,7 @@ class Lane:
     def _failure_of(self, attempt: object) -> str | None:
         return self._failure[1] if self._failure and self._failure[0] == attempt else None
 
-    def _prepare(self, switches: Switches) -> Column | None:
+    def _prepare(self, special: bool) -> Column | None:
         if self.slot.tokenizer is None:
             self.slot = pool.find(self.name, self.handle)
             if self.loading and self._watched is not self.slot.future:
@@ -93,18 +95,22 @@ class Lane:
                 self.slot.future.add_done_callback(lambda _: loop.call_soon_threadsafe(self._wake))
         self.error = self.slot.error
         tokenizer, resolved = self.slot.tokenizer, self.slot.resolved
-        if tokenizer and (self._column is None or self._column.special != switches.special):
-            self._column = Column(tokenizer, switches.special, resolved and resolved.entry.context)
+        if tokenizer and (self._column is None or self._column.special != special):
+            self.stop()
+            self._column = Column(tokenizer, special, resolved and resolved.entry.context)
             self._unchanged = Unchanged(0, 0)
         return self._column
 
     def _finish(self, base: Column, attempt: object, result: Callable[[], Column]) -> None:
-        self._job = None
+        wanted = self._column is base
+        if wanted:
+            self._job = None
         try:
             updated = result()
         except Exception as error:  # one column's fault must not stop the others
             known = isinstance(error, TokenprismError)
-            self._failure = (attempt, str(error) if known else f"Failed: {type(error).__name__}.")
+            message = str(error) if known else f"Failed: {type(error).__name__}."
+            self._failure = (attempt, message) if wanted else self._failure
             return
-        if self._column is base:
+        if wanted:
             self._column, self._unchanged = updated, self._since_job
