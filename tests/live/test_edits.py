@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tokenprism
-from tests.tokenizers.conftest import reference, texts, tokenizer  # noqa: F401
+from tests.tokenizers.conftest import reference, texts
 from tokenprism.errors import TokenprismError
 from tokenprism.live import column as column_module
 from tokenprism.live.column import Column
@@ -21,13 +21,18 @@ shares = st.floats(0, 1)
 edits = st.lists(st.tuples(shares, st.integers(0, 6), texts, shares, st.booleans()), max_size=6)
 
 
+@pytest.fixture(params=["llama3", "llama4", "mistral-tekken", "mistral-v3", "bert"])
+def tokenizer(request, load):
+    return load(request.param)
+
+
 @pytest.fixture
 def tiny_blocks(monkeypatch):
     monkeypatch.setattr(column_module, "_FINE", 2)
 
 
 @given(first=texts, edits=edits, special=st.booleans())
-def test_random_edits(tokenizer, tiny_blocks, first, edits, special):  # noqa: F811
+def test_random_edits(tokenizer, tiny_blocks, first, edits, special):
     special = special and not tokenizer.name.startswith("mistral")
     document, pending = EditedText().edited(0, 0, first)
     column = Column(tokenizer, special, block_size=12)
@@ -60,7 +65,7 @@ def test_random_edits(tokenizer, tiny_blocks, first, edits, special):  # noqa: F
 
 
 @given(text=texts, cuts=st.lists(st.tuples(shares, st.integers(0, 4), texts), max_size=4))
-def test_counts_of_parts_and_of_edits_not_made(tokenizer, tiny_blocks, text, cuts):  # noqa: F811
+def test_counts_of_parts_and_of_edits_not_made(tokenizer, tiny_blocks, text, cuts):
     column, starts = Column.of(tokenizer, text), tokenizer.tokenize(text).starts
     assert column.tokens_before([0, len(text) + 1]) == [0, len(reference(tokenizer.name)(text))]
     if tokenizer.tokenize(text).verbatim:
@@ -76,9 +81,9 @@ def test_counts_of_parts_and_of_edits_not_made(tokenizer, tiny_blocks, text, cut
     assert column.count_after(edits) == len(reference(tokenizer.name)(edited + text[done:]))
 
 
-def test_a_key_costs_a_block_not_the_text(shared):
+def test_a_key_costs_a_block_not_the_text():
     text = "The tide turns at six, so row back early.\n" * 5000
-    column = Column(tokenprism.load("o200k_base")).updated(text, Unchanged(0, 0), 99_000, 101_000)
+    column = Column(tokenprism.load("llama4")).updated(text, Unchanged(0, 0), 99_000, 101_000)
     typed = text[:100_000] + "x" + text[100_000:]
     assert (
         column.characters_to_do(typed, Unchanged(100_000, len(text) - 100_000), 99_000, 101_000)
@@ -89,23 +94,23 @@ def test_a_key_costs_a_block_not_the_text(shared):
 @pytest.mark.parametrize(
     "unit", ["QmFzZTY0+x/9", '{"id":17,"ok":true},', "图书馆九点开门。", "3,14,15\n"]
 )
-def test_text_without_spaces_is_cut_too(shared, unit):
+def test_text_without_spaces_is_cut_too(unit):
     text = unit * 3000
-    column = Column(tokenprism.load("o200k_base")).updated(text, Unchanged(0, 0), 0, 2000)
+    column = Column(tokenprism.load("llama4")).updated(text, Unchanged(0, 0), 0, 2000)
     assert column.blocks[0].length < 1000
-    assert column.count == len(reference("o200k_base")(text))
+    assert column.count == len(reference("llama4")(text))
 
 
-def test_where_a_context_ends(shared):
+def test_where_a_context_ends():
     text = "one two three " * 4000
-    column = Column(tokenprism.load("cl100k_base"), context=9001)
+    column = Column(tokenprism.load("llama3"), context=9001)
     column = column.updated(text, Unchanged(0, 0), 0, 100)
-    assert len(reference("cl100k_base")(text[: column.cut_at])) == 9001
+    assert len(reference("llama3")(text[: column.cut_at])) == 9001
 
 
-def test_disputed_tokens_are_those_that_another_column_lacks(shared):
+def test_disputed_tokens_are_those_that_another_column_lacks():
     text = "red 12345"
-    columns = [Column(tokenprism.load(name)) for name in ("cl100k_base", "mistral-tekken")]
+    columns = [Column(tokenprism.load(name)) for name in ("llama3", "mistral-tekken")]
     windows = [c.updated(text, Unchanged(0, 0), 0, 9).window(0, 9, False) for c in columns]
     # Both have "red" and " "; then come "123", "45" against five single digits.
     assert disputed_tokens(windows, 0, 9) == [{2, 3}, {2, 3, 4, 5, 6}]
