@@ -96,9 +96,9 @@ def test_a_key_costs_a_block_not_the_text():
 )
 def test_text_without_spaces_is_cut_too(unit):
     text = unit * 3000
-    column = Column(tokenprism.load("llama4")).updated(text, Unchanged(0, 0), 0, 2000)
+    column = Column(tokenprism.load("mistral-tekken")).updated(text, Unchanged(0, 0), 0, 2000)
     assert column.blocks[0].length < 1000
-    assert column.count == len(reference("llama4")(text))
+    assert column.count == len(reference("mistral-tekken")(text))
 
 
 def test_where_a_context_ends():
