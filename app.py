@@ -9,6 +9,7 @@ from components.server.download_route import download_route
 from components.server.isolation import IsolateLocalPages
 from components.server.lifespan import lifespan
 from components.server.live_socket import live_route
+from components.server.upload_memory import LimitUploads
 from components.widgets import frame
 
 PAGES = {
@@ -31,7 +32,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=[live_route("live", Session), static.modules_route(), download_route()],
-    middleware=[Middleware(IsolateLocalPages)],
+    middleware=[Middleware(IsolateLocalPages), Middleware(LimitUploads)],
     lifespan=lifespan,
     on_script_error=frame.explain,
 )

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from streamlit import net_util
 
-from components.server import access, logs, pool
+from components.server import access, logs, pool, upload_memory
 from components.server.static import url
 
 _QUIET_AFTER_SECONDS = 4
@@ -30,7 +30,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     later.daemon = True
     later.start()
     _announce()
+    sweeper = asyncio.create_task(upload_memory.sweep_forever())
     yield
+    sweeper.cancel()
 
 
 def _import_chart_libraries() -> None:

@@ -1,17 +1,20 @@
 """Values that outlive their widgets: across pages, reloads and share links.
 
-A page declares a value and hands the returned key to its widget:
+Streamlit keeps a widget's value for the session. Declaring it here adds the browser tab's memory
+and share links, and checks what comes from them:
 
-    st.toggle("Reveal", key=choice("learn_reveal", False))
+    st.toggle("Reveal", key=choice("learn_reveal", False), persist_state="session")
+
+A link holds what the last run declared, so declare a value only where it is shown. Keys and
+options are stable names, never labels: see migrations.py.
 """
 
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from tokenprism.examples import OPENING
 from tokenprism.text import repair_surrogates
@@ -19,7 +22,18 @@ from tokenprism.text import repair_surrogates
 TEXT = "text"
 LARGE_TYPE = "large_type"
 
-Kind = Literal["choice", "typed", "private"]
+T = TypeVar("T")
+
+
+class OnScreen(NamedTuple):
+    """Something that a link to the page can hold."""
+
+    label: str
+    value: Any
+    is_typed: bool
+    """The user wrote it, so it goes into a link only if the user asks."""
+    is_default: bool
+    option_labels: Mapping[Any, Any] | None = None
 
 
 @dataclass
@@ -28,18 +42,18 @@ class Memory:
 
     session: str = field(default_factory=lambda: secrets.token_hex(8))
     values: dict[str, Any] = field(default_factory=dict)
-    kinds: dict[str, Kind] = field(default_factory=dict)
+    defaults: dict[str, Any] = field(default_factory=dict)
     incoming: dict[str, Any] = field(default_factory=dict)
-    """From the tab or a link. Each is checked when its page declares it."""
-    page: str = ""
-    on_page: dict[str, Any] = field(default_factory=dict)
-    """The keys that this page has declared, with their defaults."""
-    delivered: set[str] | None = None
-    """The keys that the browser has, or that this run has set. None between runs."""
-    left_behind: set[str] = field(default_factory=set)
-    """The last page's keys, under which the browser may still report that page's widgets."""
+    """From the tab, a link or `put`. Each is checked when it is next declared."""
+    linked: set[str] = field(default_factory=set)
+    """The keys that the last opened link held."""
+    on_screen: dict[str, OnScreen] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     text_replaced: bool = False
+
+
+class EndOfPage(BaseException):
+    """Raised by `end_page`. Like Streamlit's own stop, it passes `except Exception`."""
 
 
 def memory() -> Memory:
@@ -47,14 +61,21 @@ def memory() -> Memory:
     return found
 
 
-def begin_run(page: str) -> None:
+def begin_run() -> None:
     kept = memory()
-    # Streamlit drops a widget's state at the end of the first run that does not draw it.
+    kept.on_screen, kept.left_out = {}, []
+    note_changes()
+
+
+def note_changes() -> None:
+    """Take in what the widgets and the page have done to the declared values."""
+    kept = memory()
     kept.values |= {key: st.session_state[key] for key in kept.values if key in st.session_state}
-    kept.delivered = None
-    if page != kept.page:
-        kept.left_behind = set(kept.on_page)
-        kept.page, kept.on_page = page, {}
+
+
+def end_page() -> NoReturn:
+    """Use in place of st.stop, after which the tab's memory and Share could not be drawn."""
+    raise EndOfPage
 
 
 def choice(
@@ -62,8 +83,10 @@ def choice(
     default: Any,
     among: Collection[Any] | None = None,
     between: tuple[float, float] | None = None,
+    *,
+    label: str = "",
 ) -> str:
-    """Declare a setting. It goes into every share link of its page."""
+    """Declare a setting, and return its key. `among` may map each option to its label."""
 
     def allowed(value: Any) -> bool:
         items = value if isinstance(value, list | tuple) else [value]
@@ -73,32 +96,52 @@ def choice(
             return all(_is_number(item) and between[0] <= item <= between[1] for item in items)
         return True
 
-    return _declare(key, default, "choice", allowed)
+    value = _declare(key, default, allowed)
+    options = among if isinstance(among, Mapping) else None
+    shown = OnScreen(label or _label_of(key), value, False, value == default, options)
+    memory().on_screen[key] = shown
+    return key
 
 
-def typed(key: str, default: Any) -> str:
+def typed(key: str, default: Any, *, label: str = "") -> str:
     """Declare something that the user writes. It goes into a link only if the user asks."""
-    return _declare(key, default, "typed", lambda _: True)
+    value = _declare(key, default)
+    memory().on_screen[key] = OnScreen(label or _label_of(key), value, True, value == default)
+    return key
 
 
 def private(key: str, default: Any) -> str:
     """Declare a value that survives a reload but never goes into a link."""
-    return _declare(key, default, "private", lambda _: True)
+    _declare(key, default)
+    return key
 
 
-def shared_text() -> str:
-    """The key of the text that follows the user from page to page."""
-    return typed(TEXT, OPENING)
-
-
-def text_is_own() -> bool:
-    return bool(st.session_state[shared_text()] != OPENING)
-
-
-def replace_text(text: str) -> None:
-    """Put `text` in the editor, even over typing that has not been handed over yet."""
+def recall(key: str, default: T) -> T:
+    """Read a value that need not be on the screen."""
     kept = memory()
-    kept.incoming[TEXT], kept.text_replaced = text, True
+    known = (source[key] for source in (kept.incoming, kept.values) if key in source)
+    return cast(T, next((value for value in known if _same_shape(value, default)), default))
+
+
+def put(key: str, value: Any) -> None:
+    """Set a value from anywhere. Its widget shows it from its next declaration on."""
+    memory().incoming[key] = value
+
+
+def add_to_link(
+    key: str, value: Any, label: str, *, is_typed: bool = False, is_default: bool = False
+) -> None:
+    """Put in the link something on the screen that has no widget. See `take_from_link`."""
+    memory().on_screen[key] = OnScreen(label, value, is_typed, is_default)
+
+
+def take_from_link(key: str) -> Any:
+    """What a link that was just opened holds under `key`, once. It is unchecked, or None."""
+    kept = memory()
+    if key not in kept.linked:
+        return None
+    kept.linked.remove(key)
+    return kept.incoming.pop(key, None)
 
 
 def left_out(what: str) -> None:
@@ -107,31 +150,42 @@ def left_out(what: str) -> None:
         memory().left_out.append(what)
 
 
-def _declare(key: str, default: Any, kind: Kind, allowed: Callable[[Any], bool]) -> str:
+def shared_text() -> str:
+    """The key of the text that follows the user from page to page."""
+    return typed(TEXT, OPENING)
+
+
+def text_is_own() -> bool:
+    return recall(TEXT, OPENING) != OPENING
+
+
+def replace_text(text: str) -> None:
+    """Put `text` in the editor, even over typing that has not been handed over yet."""
+    put(TEXT, text)
+    memory().text_replaced = True
+
+
+def _declare(key: str, default: Any, allowed: Callable[[Any], bool] = lambda _: True) -> Any:
     kept = memory()
     current = st.session_state.get(key, kept.values.get(key, default))
-    candidates = [kept.incoming.pop(key, current), current]
+    candidates = [kept.incoming.get(key, current), current]
     value = next((v for v in candidates if _same_shape(v, default) and allowed(v)), default)
     if isinstance(value, str):
         value = repair_surrogates(value)
     elif isinstance(default, float):
         value = float(value)
-    # A widget that appears late in the browser starts empty unless that run sets it. One that is
-    # there already must be left alone, or what the user is typing into it would be undone.
-    if kept.delivered is None:
-        kept.delivered = _keys_in_browser() - kept.left_behind
-    if key not in kept.delivered or key not in st.session_state or value != current:
+    # Setting it without need would undo what the user is typing into the widget.
+    if key not in st.session_state or value != current:
         st.session_state[key] = value
-        kept.delivered.add(key)
-    kept.values[key], kept.kinds[key], kept.on_page[key] = value, kind, default
-    return key
+    # Only now, as Streamlit may end the run at any use of its session state.
+    kept.incoming.pop(key, None)
+    kept.values[key], kept.defaults[key] = value, default
+    return value
 
 
-def _keys_in_browser() -> set[str]:
-    """The widgets whose values came with this run's request. Their IDs end in their keys."""
-    context = get_script_run_ctx()
-    states = context.session_state.get_widget_states() if context else []
-    return {state.id.split("-", 2)[-1] for state in states}
+def _label_of(key: str) -> str:
+    """`compare_line_ends` is listed as "Line ends"."""
+    return (key.partition("_")[2] or key).replace("_", " ").capitalize()
 
 
 def _same_shape(value: Any, default: Any) -> bool:

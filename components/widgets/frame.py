@@ -6,8 +6,8 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from components import state
-from components.state import tab_memory
-from components.state.share import share_dialog
+from components.server import upload_memory
+from components.state import share, tab_memory
 from components.widgets import literal
 from components.widgets.token_html import stylesheet
 from tokenprism.errors import TokenprismError
@@ -22,24 +22,33 @@ def configure() -> None:
 
 def run(page: Page) -> None:
     st.set_page_config(f"{page.title} · tokenprism")
-    state.begin_run(page.title)
+    state.begin_run()
     st.html(f"<style>{stylesheet()}{(_HERE / 'frame.css').read_text()}</style>")
     with st.container(key="app_tools", horizontal=True, vertical_alignment="center"):
         tab_memory.sync()
-        large = st.toggle("Large type", key=state.choice(state.LARGE_TYPE, False))
-        sharing = st.button("Share", icon=":material/link:", type="tertiary")
+        with st.container(key="_hidden_timer"):
+            tab_memory.rerun_on_reconnection()
+        key = state.choice(state.LARGE_TYPE, False, label="Large type")
+        large = st.toggle("Large type", key=key, persist_state="session")
+        share.share_button(page.title)
+        afterwards = st.container(key="_hidden_afterwards")
     if large:
         st.html(_HERE / "large-type.css")
     # Always drawn, so that a message does not move the page's elements and so remount them.
     with st.container(key="app_notices"):
         if error := tab_memory.take_link_error():
             literal.show_error(error)
-    if sharing:
-        # Before the page, which may stop early; what it declared on its last run still holds.
-        share_dialog(state.memory().left_out)
-    state.memory().left_out = []
-    page.run()
-    tab_memory.keep("page")
+        if tab_memory.take_upload_refusal():
+            literal.show_error(upload_memory.REFUSAL)
+    try:
+        page.run()
+    except state.EndOfPage:
+        pass
+    except TokenprismError as error:
+        literal.show_error(error)
+    with afterwards:
+        tab_memory.keep("page")
+    share.show_dialog_if_open(page.title)
 
 
 def explain(error: Exception) -> bool:

@@ -1,12 +1,17 @@
-"""A file uploader whose files survive a visit to another page."""
+"""The uploaders of every page, and the choice of encoding that goes beside them."""
 
 from typing import Any, NamedTuple
 
 import streamlit as st
 
+from components import state
+from components.server import upload_memory
 from components.widgets import literal
+from tokenprism.errors import TokenprismError
+from tokenprism.files.decoding import ENCODINGS, DecodedText, decode_text
 
 _MAX_LISTED = 5
+_DETECT = "detect"
 
 
 class Upload(NamedTuple):
@@ -26,26 +31,104 @@ def kept_uploads(label: str, key: str, **options: Any) -> list[Upload]:
     if key not in st.session_state:
         earlier += st.session_state.pop(f"_{key}_shown", [])
 
-    chosen = st.file_uploader(label, key=key, **options)
-    files = chosen if isinstance(chosen, list) else [chosen] if chosen else []
-    shown = [Upload(file.name, file.getvalue(), file.file_id) for file in files]
-    st.session_state[f"_{key}_shown"] = shown
+    shown = st.session_state[f"_{key}_shown"] = _uploader(label, key, options)
+    earlier[:] = [old for old in earlier if all(old.id != new.id for new in shown)]
     if shown and not options["accept_multiple_files"]:
-        earlier.clear()
-    earlier[:] = [old for old in earlier if all(old.name != new.name for new in shown)]
+        _remove(earlier, list(earlier))
 
     if len(earlier) > _MAX_LISTED:
         label = f"Remove the {len(earlier):,} files from before"
-        st.button(label, key=f"_{key}_remove", icon=":material/close:", on_click=earlier.clear)
+        _remove_button(label, f"_{key}_remove", earlier, list(earlier))
     elif earlier:
         with st.container(horizontal=True, gap="small"):
             for upload in earlier:
-                st.button(
-                    literal.markdown(upload.name),
-                    key=f"_{key}_remove_{upload.id}",
-                    icon=":material/close:",
-                    help="Remove this file",
-                    on_click=earlier.remove,
-                    args=(upload,),
-                )
+                name = literal.markdown(upload.name)
+                _remove_button(name, f"_{key}_remove_{upload.id}", earlier, [upload])
+    _tell_of_lost_files(key, [*earlier, *shown])
     return [*earlier, *shown]
+
+
+def new_upload(label: str, key: str, **options: Any) -> Upload | None:
+    """Draw an uploader for one file, and return the file in the run in which it arrives."""
+    upload = _only_upload(label, key, options)
+    return upload if upload and _is_news(key, upload.id) else None
+
+
+def new_text(label: str, key: str, **options: Any) -> tuple[Upload, DecodedText] | None:
+    """Like `new_upload`, with the encoding beside it. Another encoding reads the file again."""
+    upload, encoding = _only_upload(label, key, options), pick_encoding(f"{key}_encoding")
+    error_key = f"_{key}_error"
+    if upload and _is_news(key, (upload.id, encoding)):
+        st.session_state[error_key] = None
+        try:
+            return upload, decode_text(upload.data, upload.name, encoding)
+        except TokenprismError as error:
+            st.session_state[error_key] = str(error)
+    if upload and (problem := st.session_state.get(error_key)):
+        literal.show_error(problem)
+    return None
+
+
+def pick_encoding(key: str, **options: Any) -> str | None:
+    """The encoding to give to decode_text. `options` go to st.selectbox."""
+    labels = {_DETECT: "Detect"} | ENCODINGS
+    chosen: str = st.selectbox(
+        "Encoding",
+        labels,
+        format_func=labels.__getitem__,
+        key=key,
+        persist_state="session",
+        **options,
+    )
+    return None if chosen == _DETECT else chosen
+
+
+def _uploader(label: str, key: str, options: dict[str, Any]) -> list[Upload]:
+    chosen = st.file_uploader(label, key=key, **options)
+    files = chosen if isinstance(chosen, list) else [chosen] if chosen else []
+    return [Upload(file.name, file.getvalue(), file.file_id) for file in files]
+
+
+def _only_upload(label: str, key: str, options: dict[str, Any]) -> Upload | None:
+    upload = next(iter(_uploader(label, key, options)), None)
+    held, now = st.session_state.get(f"_{key}_held"), upload and upload.id
+    if held and held != now:
+        upload_memory.free(held)
+    st.session_state[f"_{key}_held"] = now
+    return upload
+
+
+def _is_news(key: str, mark: object) -> bool:
+    is_news = bool(st.session_state.get(f"_{key}_seen") != mark)
+    st.session_state[f"_{key}_seen"] = mark
+    return is_news
+
+
+def _remove_button(label: str, key: str, earlier: list[Upload], gone: list[Upload]) -> None:
+    # IDs, as Streamlit would keep the files alive with the callback.
+    ids = {upload.id for upload in gone}
+
+    def remove() -> None:
+        _remove(earlier, [upload for upload in earlier if upload.id in ids])
+
+    st.button(label, key=key, icon=":material/close:", help="Remove", on_click=remove)
+
+
+def _remove(earlier: list[Upload], gone: list[Upload]) -> None:
+    for upload in gone:
+        earlier.remove(upload)
+        upload_memory.free(upload.id)
+
+
+def _tell_of_lost_files(key: str, uploads: list[Upload]) -> None:
+    """The tab remembers how many files it had, and under which session, but not the files."""
+    session = state.memory().session
+    note = state.private(f"{key}_held", ["", 0])
+    holder, count = [*st.session_state[note], "", 0][:2]
+    if count and holder != session and not uploads:
+        st.toast(
+            "Uploaded files do not outlast a reload or a restart of the server. Add yours again.",
+            icon=":material/upload:",
+            duration="long",
+        )
+    st.session_state[note] = [session, len(uploads)] if uploads else ["", 0]

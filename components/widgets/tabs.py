@@ -1,0 +1,24 @@
+"""Tabs that are remembered and shared by name, and of which only the open one is drawn."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from components import state
+
+
+def open_tab(key: str, labels: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
+    """Draw a tab for each name in `labels`. Returns the open one's name and its container."""
+    # st.tabs knows its tabs by label and has no persist_state, so the name is kept beside it.
+    widget = f"{key}_labels"
+    names = {label: name for name, label in labels.items()}
+
+    def note_click() -> None:
+        state.put(key, names.get(st.session_state[widget]))
+
+    name: str = st.session_state[state.choice(key, next(iter(labels)), labels)]
+    if st.session_state.get(widget) != labels[name]:
+        st.session_state[widget] = labels[name]
+    tabs = st.tabs(list(names), key=widget, on_change=note_click)
+    return name, tabs[list(labels).index(name)]
