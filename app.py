@@ -6,6 +6,7 @@ from starlette.middleware import Middleware
 from components.compare.session import Session
 from components.server import static
 from components.server.download_route import download_route
+from components.server.error_dialogs import BlockErrorDialogs
 from components.server.isolation import IsolateLocalPages
 from components.server.lifespan import lifespan
 from components.server.live_socket import live_route
@@ -32,7 +33,11 @@ def main() -> None:
 app = st.App(
     main,
     routes=[live_route("live", Session), static.modules_route(), download_route()],
-    middleware=[Middleware(IsolateLocalPages), Middleware(LimitUploads)],
+    middleware=[
+        Middleware(IsolateLocalPages),
+        Middleware(LimitUploads),
+        Middleware(BlockErrorDialogs),
+    ],
     lifespan=lifespan,
     on_script_error=frame.explain,
 )

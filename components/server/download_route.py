@@ -61,6 +61,7 @@ async def _send(request: Request) -> Response:
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{name}",
         "Cache-Control": "no-store",
+        "Content-Encoding": "identity",  # compressing would hold up the event loop
         "X-Content-Type-Options": "nosniff",
     }
     # Never the file's own type: users' text must not open as a page of this site.
