@@ -1,1 +1,7 @@
-"""What is known of each model, and how any spelling of its name finds it."""
+"""The one table of models, and the way from any spelling of a name to its row."""
+
+from tokenprism.models.finding import api_name, find_model
+from tokenprism.models.model import Limits, Model
+from tokenprism.models.table import MODELS
+
+__all__ = ["MODELS", "Limits", "Model", "api_name", "find_model"]

@@ -1,12 +1,30 @@
 """List prices and context windows. This is the only module that calls genai-prices."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
-from importlib.metadata import version
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from genai_prices.data_snapshot import find_provider_by_id, get_snapshot
-from genai_prices.types import ModelInfo, Provider, TieredPrices
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider, TieredPrices
+
+
+class Listing(NamedTuple):
+    """Where a model stands in genai-prices."""
+
+    provider: str
+    model: str
+
+
+class OwnPrice(NamedTuple):
+    """Dollars per million tokens, for a model that genai-prices does not list."""
+
+    seller: str
+    input: float
+    output: float | None = None
 
 
 @dataclass(frozen=True)
@@ -23,6 +41,13 @@ class Prices:
     audio_input: float | None
     audio_output: float | None
     context_window: int | None
+
+
+def listed_prices(listing: Listing | OwnPrice, input_tokens: int) -> Prices | None:
+    if isinstance(listing, OwnPrice):
+        none = (None, None, None)
+        return Prices("", listing.seller, listing.input, *none, listing.output, *none)
+    return find_prices(listing.model, input_tokens, listing.provider)
 
 
 def find_prices(model: str, input_tokens: int = 0, provider: str | None = None) -> Prices | None:
@@ -58,6 +83,8 @@ def price_source() -> str:
 
     The data carries no date of its own, so its release stands for its age.
     """
+    from importlib.metadata import version
+
     today = datetime.now(UTC).date()
     return f"genai-prices {version('genai-prices')}, rates listed for {today}"
 
@@ -73,7 +100,10 @@ def dollars(amount: float) -> str:
     return f"${Decimal(f'{amount:.3g}'):f}"
 
 
+@lru_cache(maxsize=512)
 def _find_model(name: str, provider_id: str | None) -> tuple[Provider, ModelInfo] | None:
+    from genai_prices.data_snapshot import find_provider_by_id, get_snapshot
+
     # The snapshot's own look-up remembers every name that it is asked for, without bound.
     providers = get_snapshot().providers
     prefix, _, rest = name.partition("/")
@@ -92,7 +122,7 @@ def _find_model(name: str, provider_id: str | None) -> tuple[Provider, ModelInfo
 
 
 def _rate(price: Decimal | TieredPrices | None, input_tokens: int) -> float | None:
-    if isinstance(price, TieredPrices):
+    if price is not None and not isinstance(price, Decimal):
         passed = [tier.price for tier in price.tiers if input_tokens > tier.start]
         price = passed[-1] if passed else price.base
     return None if price is None else float(price)

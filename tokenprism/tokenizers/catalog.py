@@ -2,14 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-Source = Literal["OpenAI", "embedded", "Hugging Face", "file"]
+Source = Literal["OpenAI", "embedded", "Claude", "Hugging Face", "file"]
 
 
 class Entry(NamedTuple):
     name: str
     source: Source
     location: str
-    """The encoding's name, the maker's package, the hub repo or the path."""
+    """The encoding's name, the maker's package, ctok's version, the hub repo or the path."""
     used_by: str = ""
     context: int | None = None
     """For a model that truncates its input: how many tokens it keeps."""
@@ -36,6 +36,9 @@ _ENTRIES = [
     Entry("llama3", "embedded", "llama-models", "Llama 3 to 3.3"),
     Entry("mistral-tekken", "embedded", "mistral-common", "Mistral Small 3, NeMo, Pixtral"),
     Entry("mistral-v3", "embedded", "mistral-common", "Mistral 7B v0.3, Mixtral 8x22B"),
+    Entry("claude-v4.7", "Claude", "4.8", "Claude 4.7 and later"),
+    Entry("claude-v3", "Claude", "3.0", "Claude 3 to 4.6"),
+    Entry("gemma", "Hugging Face", "google/gemma-4-E4B-it", "Gemini 2 and later, Gemma 3 and 4"),
     Entry("qwen3", "Hugging Face", "Qwen/Qwen3-8B", "Qwen3"),
     Entry("deepseek-v3", "Hugging Face", "deepseek-ai/DeepSeek-V3", "DeepSeek-V3"),
     Entry("gpt-oss", "Hugging Face", "openai/gpt-oss-20b", "gpt-oss"),

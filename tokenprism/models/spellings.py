@@ -1,0 +1,119 @@
+"""What hosts put around a model's name, and how to take it off.
+
+Only what is known to leave the model the same is removed, so a typo stays a typo.
+"""
+
+import re
+from collections.abc import Iterator
+
+# fmt: off
+# Never the owner of a hub repo. Anything may stand between one of these and the name.
+_HOSTS = {
+    "accounts", "anthropic", "azure", "azure_ai", "azure_text", "bedrock", "bedrock_converse",
+    "bedrock_mantle", "codestral", "deepinfra", "deepseek", "deployments", "fireworks_ai", "gemini",
+    "github_copilot", "litellm_proxy", "meta", "meta_llama", "mistral", "models", "ollama",
+    "ollama_chat", "openrouter", "projects", "publishers", "text-completion-openai", "together_ai",
+    "vercel_ai_gateway", "vertex_ai", "vertex_ai_beta", "voyage", "x-ai", "xai", "z-ai",
+}
+# These route to a model in the table, and also own hub repos that are not in it.
+_OWNERS = {
+    "cerebras", "deepseek-ai", "google", "groq", "meta-llama", "mistralai", "openai", "qwen",
+    "voyageai", "zai-org",
+}
+# fmt: on
+_HUB = re.compile(r"(?:https://)?(?:huggingface\.co|hf\.co|huggingface)/", re.IGNORECASE)
+_REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
+_API_ONLY = re.compile(r"openai/(gpt-[3-9]|o\d|text-embed)|google/gemini|.*-maas$")
+
+_PREFIX = re.compile(
+    r"(?:(?:us|us-gov|eu|apac|au|jp|ca|global)\.)?(?:anthropic|meta|mistral|openai|google|qwen)\."
+    r"|(?:(?:us|eu|apac|global)\.)?(?=deepseek\.)"
+    r"|(?:openai|azure|anthropic|google-gla|google-vertex|mistral|ollama):(?=[a-z]{2,}.*\d)"
+)
+_SUFFIX = re.compile(
+    r"(?:(?<!claude)-v?[1-9]:\d(?::\d+k)?|(?<=\d)-v1"  # Bedrock
+    r"|(?:-v2)?@(?:latest|default|00\d)|-v2(?=@)|-maas"  # Vertex
+    r"|:(?:free|beta|thinking|nitro|floor|online|exacto|extended|batch)"  # OpenRouter
+    r"|\[1m\])(?=@|$)"
+)
+_FINE_TUNE = re.compile(r"ft:([^:]+)(?::.*)?|(.+)\.ft-.*")
+
+_RELEASE = re.compile(
+    r"(?:-latest|(?<!^gemini)(?<!^claude)-(?:20\d\d-?[01]\d-?[0-3]\d|00\d"
+    r"|(?:preview|exp)(?:-[01]\d-(?:[0-3]\d|20\d\d))?))$"
+)
+_PACKAGING = re.compile(
+    r"-(?:instruct|it|chat|base|pt|text|hf|versatile|instant|turbo|qat|cloud"
+    r"|fp\d+|bf16|int[48]|i?q\d(?:-[01kmsl]+)*)(?=-|$)"
+)
+_SIZE = re.compile(r"-(?:(?:[01]-|[ae])?\d+[bm]|\d+e)(?=-|$)")
+
+
+def key(name: str) -> str:
+    """One form for all the ways to punctuate a name.
+
+    >>> key("Llama3.1:8B"), key("claude-3.5-sonnet")
+    ('llama-3-1-8b', 'claude-sonnet-3-5')
+    """
+    name = re.sub(r"[.:@_ ]", "-", name.lower()).replace("gpt-35-", "gpt-3-5-")  # as on Azure
+    name = re.sub(r"^(?:meta-)?(llama|qwen|gemma)-?v?(\d)(?:p(?=\d))?", _family, name)
+    return re.sub(r"^claude-(\d(?:-\d)?)-(opus|sonnet|haiku)", r"claude-\2-\1", name)
+
+
+def _family(found: re.Match[str]) -> str:
+    return f"{found[1]}-{found[2]}" + ("-" if found[0].endswith("p") else "")
+
+
+def unwrapped(name: str) -> str | None:
+    """The name without its host, region and routing; None for a repo of some other owner.
+
+    >>> unwrapped("bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0")
+    'claude-haiku-4-5-20251001'
+    """
+    *route, bare = _HUB.sub("", name, count=1).lower().split("/")
+    if route and not (_is_host(route[0]) or route[0] in _OWNERS):
+        return None
+    if prefix := _PREFIX.match(bare):
+        bare = bare[prefix.end() :]
+    return _SUFFIX.sub("", bare)
+
+
+def fine_tuned_base(bare: str) -> str | None:
+    """The model under a fine-tune, as OpenAI and Azure name them."""
+    found = _FINE_TUNE.fullmatch(bare)
+    return (found[1] or found[2]).rstrip("-") if found else None
+
+
+def releases(plain: str) -> Iterator[str]:
+    """A key, and then the same with each date or label of a release taken off its end."""
+    stripped = 1
+    while stripped:
+        yield plain
+        plain, stripped = _RELEASE.subn("", plain)
+
+
+def without_packaging(plain: str) -> str:
+    return _PACKAGING.sub("", plain)
+
+
+def without_size(plain: str) -> Iterator[str]:
+    """In "llama-3-1-8b" the size is 8b, and in "qwen-3-1-7b" it is 1.7b: both are tried."""
+    yield re.sub(r"-(?:[ae]?\d+[bm]|\d+e)(?=-|$)", "", plain)
+    yield _SIZE.sub("", plain)
+
+
+def hub_repo(name: str) -> str | None:
+    """The repo that a name would be, unless it is a route to an API."""
+    repo = _HUB.sub("", name, count=1)
+    if not _REPO.fullmatch(repo) or _API_ONLY.match(repo.lower()):
+        return None
+    return None if _is_host(repo.lower().partition("/")[0]) else repo
+
+
+def is_spelt_as_on_the_hub(repo: str) -> bool:
+    """OpenRouter writes owner/name too, but all in lower case, as only Google's repos are."""
+    return not repo.islower() or repo.startswith("google/")
+
+
+def _is_host(first: str) -> bool:
+    return first in _HOSTS or first.startswith("arn:aws")

@@ -1,0 +1,93 @@
+"""Google's models.
+
+Names: genai-prices 0.4.2. Tokenizers: google-genai 3.12.0, which counts Gemini 2.0 to 3.0 with
+Gemma 3's vocabulary and later ones with Gemma 4's; the two give the same IDs. As of January 2027.
+"""
+
+from tokenprism.models import framings
+from tokenprism.models.model import Limits
+from tokenprism.models.prices import Listing
+from tokenprism.models.table.rows import TEXT_ONLY, borrowed, family, like, row, unpublished
+
+_OLDER = "This model had an older vocabulary; counted with that of Gemma 4."
+_UNPUBLISHED = unpublished("Google", "Gemma 4's")
+
+_GEMINI_3 = family("Google", "gemma", framing=framings.GEMINI_3, image_rule="gemini-3")
+_RELATED = like(_GEMINI_3, **borrowed("gemini-3"))
+_GEMINI_2_5 = like(_GEMINI_3, framing=framings.GEMINI_2_5, image_rule="gemini-2.5")
+_GEMINI_2 = like(_GEMINI_3, framing=framings.GEMINI_2, image_rule="gemini-2.0")
+_GEMINI_1 = like(_GEMINI_2, estimate=_OLDER, **borrowed("gemini-2.0"))
+_SOUND = like(_GEMINI_3, kind="media", **TEXT_ONLY)
+_EMBEDDING = family("Google", "gemma", kind="embedding", estimate=_UNPUBLISHED)
+_GEMMA = family("Google", "gemma", framing=framings.TEMPLATE, takes_images=True, open_weights=True)
+# Their vocabulary is Gemma 4's, but not their turn markers.
+_GEMMA_3 = like(_GEMMA, framing=framings.GEMINI_2)
+
+# fmt: off
+ROWS = [
+    row("gemini-4-carbon", _RELATED, current=True),
+    row("gemini-4-hydrogen", _RELATED),
+    row("gemini-4-neon", _RELATED),
+    row("gemini-4-argon", _RELATED),
+    row("gemini-helium", _RELATED, "gemini-4-helium-eap"),
+    row("gemini-3.8-flash", _GEMINI_3, "gemini", "gemini-flash-latest", current=True),
+    row("gemini-3.7-flash", _GEMINI_3),
+    row("gemini-3.6-flash", _GEMINI_3),
+    row("gemini-3.5-flash", _GEMINI_3),
+    row("gemini-3.5-flash-lite", _GEMINI_3, "gemini-flash-lite-latest", current=True),
+    row("gemini-3.1-pro-preview", _GEMINI_3, "gemini-pro-latest",
+        "gemini-3.1-pro-preview-customtools", title="Gemini 3.1 Pro", current=True),
+    row("gemini-3.1-flash-lite", _GEMINI_3),
+    row("gemini-3-pro-preview", _GEMINI_3, "gemini-3-pro-text-preview", title="Gemini 3 Pro"),
+    row("gemini-3-flash-preview", _GEMINI_3, title="Gemini 3 Flash"),
+    row("gemini-2.5-pro", _GEMINI_2_5),
+    row("gemini-2.5-flash", _GEMINI_2_5),
+    row("gemini-2.5-flash-lite", _GEMINI_2_5),
+    row("gemini-2.0-flash", _GEMINI_2, "gemini-2.0-flash-thinking-exp"),
+    row("gemini-2.0-flash-lite", _GEMINI_2),
+    row("gemini-1.5-pro", _GEMINI_1, "gemini-pro-1.5"),
+    row("gemini-1.5-flash", _GEMINI_1, "gemini-flash-1.5"),
+    row("gemini-1.5-flash-8b", _GEMINI_1, "gemini-flash-1.5-8b",
+        priced_as=Listing("google", "gemini-flash-1.5-8b")),
+    row("gemini-1.0-pro", _GEMINI_1, "gemini-pro", **TEXT_ONLY),
+    row("gemini-1.0-pro-vision-001", _GEMINI_1, "gemini-pro-vision"),
+
+    row("gemini-4-live", _RELATED),
+    row("gemini-3.8-live", _RELATED, "gemini-3.8-live-extended-thinking"),
+    row("gemini-3.1-flash-live-preview", _RELATED),
+    row("gemini-live-2.5-flash", _GEMINI_2_5, "gemini-2.5-flash-native-audio-latest",
+        "gemini-live-2.5-flash-native-audio"),
+    row("gemini-2.5-computer-use-preview-10-2025", _GEMINI_2_5, title="Gemini 2.5 Computer Use"),
+    row("gemini-decision-2", _RELATED),
+    row("gemini-decision-1", _RELATED),
+    row("gemini-robotics-er-2-preview", _RELATED),
+    row("gemini-robotics-er-2-streaming-preview", _RELATED),
+    row("gemini-omni-1.2-flash", _RELATED),
+    row("gemini-omni-1.1-flash", _RELATED),
+    row("gemini-omni-flash-preview", _RELATED),
+    row("genie-4", _RELATED, kind="media", estimate=_UNPUBLISHED),
+    row("gemini-nano-banana-2.1", _RELATED),
+    row("gemini-3.1-flash-image-preview", _RELATED),
+    row("gemini-3.1-flash-lite-image", _RELATED),
+    row("gemini-3-pro-image-preview", _RELATED),
+    row("gemini-2.5-flash-image", _GEMINI_2_5),
+    row("gemini-3.8-flash-tts", _SOUND),
+    row("gemini-3.8-flash-lite-tts", _SOUND),
+    row("gemini-3.5-live-translate-preview", _SOUND),
+    row("gemini-3.5-transcribe", _SOUND),
+    row("gemini-3.5-transcribe-live", _SOUND),
+    row("gemini-3.1-flash-tts-preview", _SOUND),
+    row("gemini-2.5-pro-tts", _SOUND, "gemini-2.5-pro-preview-tts"),
+    row("gemini-2.5-flash-tts", _SOUND, "gemini-2.5-flash-preview-tts"),
+    row("gemini-2.5-flash-lite-preview-tts", _SOUND),
+    row("gemini-embedding-2", _EMBEDDING, takes_images=True),
+    row("gemini-embedding-001", _EMBEDDING),
+
+    row("gemma-4-31b-it", _GEMMA, "gemma-4-31b", title="Gemma 4 31B", current=True),
+    row("gemma-4-26b-a4b-it", _GEMMA, "gemma-4-26b-a4b", "gemma-4-26b", title="Gemma 4 26B"),
+    row("gemma", _GEMMA, "gemma-4", title="Gemma 4", priced_as=None),
+    row("gemma-3-27b-it", _GEMMA_3, "gemma-3-27b", title="Gemma 3 27B"),
+    row("gemma-3", _GEMMA_3),
+    row("gemma-3n", _GEMMA_3),
+    row("gemma-2", _GEMMA_3, estimate=_OLDER, limits=Limits.shared(8192), **TEXT_ONLY),
+]
