@@ -6,9 +6,10 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
+from components.state import migrations
 from tokenprism.errors import TokenprismError
 
-VERSION = 1
+VERSION = 2
 PREFIX = "#share="
 MAX_LINK_CHARACTERS = 30_000
 MAX_UNPACKED_BYTES = 1_000_000
@@ -28,8 +29,10 @@ def pack(values: Mapping[str, Any]) -> str:
 
 
 def unpack(fragment: str) -> dict[str, Any]:
+    """The values of a link of any version, under today's names."""
     version, _, packed = fragment.removeprefix(PREFIX).partition(".")
-    if version.isdecimal() and version != str(VERSION):
+    is_known = version in ("1", str(VERSION))
+    if version.isdecimal() and not is_known:
         raise TokenprismError("This link was made by a newer tokenprism. Upgrade to open it.")
     too_large = TokenprismError("This link holds more than a link may, so it was not opened.")
     if len(packed) > MAX_LINK_CHARACTERS:
@@ -39,11 +42,11 @@ def unpack(fragment: str) -> dict[str, Any]:
         data = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_UNPACKED_BYTES + 1)
         if len(data) > MAX_UNPACKED_BYTES:
             raise too_large
-        values = json.loads(data) if inflater.eof and version == str(VERSION) else None
+        values = json.loads(data) if inflater.eof and is_known else None
     except (ValueError, zlib.error, RecursionError):
         values = None
     if not isinstance(values, dict) or not isinstance(values.get("text", ""), str):
         raise TokenprismError(
             "This link is damaged, perhaps cut short on its way. Ask for it to be sent again."
         )
-    return values
+    return migrations.from_version_1(values) if version == "1" else values

@@ -44,7 +44,7 @@ def packed(data, version=1):
 @pytest.mark.parametrize(
     ("link", "cause"),
     [
-        (packed(b"{}", version=2), "newer tokenprism"),
+        (packed(b"{}", version=3), "newer tokenprism"),
         (packed(b" " * 20_000_000), "more than a link may"),
         (packed(b"[" * 500_000), "damaged"),
         (packed(b'{"text": 3}'), "damaged"),
