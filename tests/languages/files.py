@@ -52,11 +52,12 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return file.getvalue()
 
 
-def read(files):
-    return read_translations([(name, as_bytes(content)) for name, content in files.items()])
+def read(files, corrections=None, **options):
+    pairs = [(name, as_bytes(content)) for name, content in files.items()]
+    return read_translations(pairs, corrections=corrections, **options)
 
 
-def columns(files):
-    corpus = read(files)
+def columns(files, corrections=None):
+    corpus = read(files, corrections)
     assert not corpus.problems
     return corpus.columns

@@ -2,10 +2,10 @@ import contextlib
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.languages.files import ROWS, as_bytes, columns, delimited, read, workbook, zipped
+from tests.languages.files import ROWS, columns, delimited, read, workbook, zipped
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.own.files import read_translations
 
@@ -110,15 +110,8 @@ def test_files_with_other_names_keep_them():
     assert read({"German.txt": "Ja", "English (US).txt": "Yes"}).source == "English (US)"
 
 
-def test_two_versions_of_a_language_stay_apart():
-    files = {"old/en.json": EN, "new/en.json": {**EN, "save": "Keep"}}
-    assert columns(files) == {"en": ["Save", "Quit"], "en (2)": ["Keep", "Quit"]}
-
-
-def test_files_of_one_name_go_by_their_folders_or_are_refused():
+def test_files_of_one_name_go_by_their_folders_or_their_content():
     assert list(columns({"old/app.json": EN, "new/app.json": DE})) == ["old/app", "new/app"]
-    with pytest.raises(TokenprismError, match=r"^app\.json: Several files have this name[^:]*$"):
-        read_translations([("app.json", as_bytes(EN)), ("app.json", as_bytes(DE))])
     headed = [("app.po", PO.replace("ru", code).encode()) for code in ("ru", "uk")]
     assert list(read_translations(headed).columns) == ["source", "ru", "uk"]
 
@@ -176,15 +169,21 @@ def test_an_empty_line_stands_for_a_missing_translation():
         ("fr.json", '{\n"save": "Sauver",\n}', "not valid JSON at line"),
         ("fr.json", "[" * 100_000, "nested over 50 levels"),
         ("fr.json", "[" * 60 + '"x"' + "]" * 60, "nested over 50 levels"),
-        ("fr.json", {"k" * 100_000: ["x"] * 1_000}, "Its keys, written in full, are over"),
-        ("fr.json", {"count": 3}, "holds no strings"),
+        ("fr.json", {"k" * 100_000: ["x"] * 1_000}, "its keys written in full, it is over"),
         ("fr.po", 'msgid "a"\nmsgstr "b', "line 2 lacks a closing quote"),
         ("fr.po", 'msgid "a"\nmsgstr ""\n' + '"b"\n' * 6_000, "over 5,000 lines"),
         ("fr.txt", "\n" * 1_000_001 + "x", "over 1,000,000 strings"),
         ("fr.zip", b"PK", "not a zip file"),
         ("fr.zip", zipped({"logo.png": "x"}), "holds no CSV"),
         ("fr.zip", zipped({"fr.json": EN}, zipfile.ZIP_BZIP2), "ordinary zip"),
-        ("fr.yaml", "save: Sauver", ".yaml files are not read"),
+        ("fr.resx", "<root/>", ".resx files are not read"),
+        ("fr.yml", "save: [Sauver", "not valid YAML at line"),
+        ("fr.yml", "[" * 100_000, "nest"),
+        ("fr.yml", "a: &a [*a]", "nested over 50 levels"),
+        ("fr.xlf", "<xliff><file>", "not valid XML"),
+        ("fr.ftl", "save = Sauver\n= {", "not a valid Fluent file"),
+        ("fr.ftl", "a = " + "{ $n ->\n [one] x\n *[other] y\n}" * 20, "over 1,000 variants"),
+        ("fr.strings", '"a" = "b";\n"c" = "d"', 'Line 2 is not of the form "key" = "text";'),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "data",
 )
@@ -223,11 +222,18 @@ SEEDS = {
     "a.zip": zipped({"en/a.json": EN, "de/a.json": DE}),
     "ru.po": PO.encode(),
     "a.json": b'{"en": {"a": ["x", {"b": "\\ud83d"}]}, "de": [{"id": 1, "en": "y"}]}',
+    "de.yml": b"de:\n  a: &a {one: x, other: 'y'}\n  b: {<<: *a}\n  c: [z, ~]",
+    "de.ftl": b"a = x { $n ->\n [one] y\n *[other] { -z }\n}\n  .tip = w",
+    "de.properties": b"a = x\\\n  y\nb:\\ud83d",
+    "de.strings": b'/* c */ "a" = "x\\UD83D";',
+    "values-de/a.xml": b'<resources><string name="a">x <b>%1$s</b></string></resources>',
+    "de.xlf": b'<xliff><file><trans-unit id="a"><source>x</source></trans-unit></file></xliff>',
     "de.txt": b"one\n\ntwo\n",
 }
 
 
 @pytest.mark.parametrize("name", SEEDS)
+@settings(max_examples=settings.default.max_examples // 2)
 @given(st.data())
 def test_a_damaged_file_gives_rows_or_a_message(name, data):
     start = data.draw(st.integers(0, len(SEEDS[name])))

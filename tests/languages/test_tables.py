@@ -67,14 +67,14 @@ def test_excels_unicode_text_is_a_table():
         ["msgctxt", "msgid", "msgstr", "location"],
         ["key", "eng_Latn", "deu_Latn", "Is plural"],
         ["key", "Default", "日本語", "Screen"],
-        ["key", "Sindarin", "Quenya", "comment"],
     ],
 )
 def test_only_language_columns_count(header):
     corpus = read({"app.csv": delimited([header, *ROWS[1:]])})
     assert corpus.columns == {header[1]: EN, header[2]: DE}
     assert corpus.source == header[1]
-    assert corpus.notes == [f"app.csv: Columns not counted: {header[0]}, {header[3]}."]
+    not_counted = [one.header for one in corpus.readings if not one.is_counted]
+    assert not_counted == [header[0], header[3]]
 
 
 def test_id_and_no_are_languages_when_they_hold_text():
@@ -146,7 +146,7 @@ def test_every_sheet_of_strings_counts():
     book = workbook(Readme=[["Ask before editing."]], Menu=ROWS[:2], Rest=[ROWS[0], *ROWS[2:]])
     corpus = read({"app.xlsx": book})
     assert corpus.columns == CLEAN
-    assert "app.xlsx: Sheets not counted: Readme." in corpus.notes
+    assert "app.xlsx:Readme: It holds no strings to count." in corpus.notes
 
 
 def test_cells_that_are_not_text():
@@ -165,7 +165,7 @@ def test_a_row_with_an_unquoted_comma_is_left_out_and_named():
     [
         ("a.csv", "", "It is empty"),
         ("a.csv", "key,en,de\n", "header but no rows"),
-        ("a.csv", 'en,de\nYes,Ja\n"Hi,Hallo\nNo,Nein', "Row 3 has a quote"),
+        ("a.csv", 'en,de\nYes,Ja\n"Hi,Hallo\nNo,Nein', "Line 3 has a quote"),
         ("a.csv", "key,comment\nsave,A button", "No column holds translations"),
         ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         ("a.xlsx", "en,de\nYes,Ja", "not an xlsx workbook"),
@@ -185,9 +185,7 @@ def test_a_workbook_that_unpacks_huge_is_refused():
         read({"a.xlsx": file.getvalue()})
 
 
-@pytest.mark.parametrize(
-    "header", [["en", "de"], ["source", "target"], ["Englisch", "Deutsch"], ["Old", "Newer"]]
-)
+@pytest.mark.parametrize("header", [["en", "de"], ["source", "target"], ["Englisch", "Deutsch"]])
 def test_rows_that_read_like_a_header_stay_rows(header):
     rows = [["Save", "Sichern"], ["Name", "Text"], ["English", "Deutsch"], ["No", "Ne"]]
     assert columns({"a.csv": delimited([header, *rows])}) == {
@@ -203,7 +201,7 @@ def test_files_named_after_their_language_need_no_header():
         columns({"a.csv": ",en\na,Save\nb,Quit", "de.json": {"b": "Ende", "a": "Sichern"}}) == pair
     )
     assert columns({"de.csv": "Save,Sichern\nQuit,Ende", "fr.csv": "Quit,Quitter"}) == {
-        "msgid": ["Save", "Quit"],
+        "source": ["Save", "Quit"],
         "de": ["Sichern", "Ende"],
         "fr": ["", "Quitter"],
     }

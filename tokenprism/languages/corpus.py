@@ -1,10 +1,44 @@
 """The same content in several languages, row by row."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.names import exact_matches, name_of, script_of, search
+
+KEY, SKIP = "key", "skip"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How one file or column was read."""
+
+    place: str
+    """The file, then its sheet and column: catalog.xlsx:name_de."""
+    language: str | None
+    """Or KEY or SKIP. None until the user says."""
+    part: str = ""
+    key: str = ""
+    """What its rows meet other languages' by."""
+    strings: dict[str, str] = field(default_factory=dict, repr=False)
+    header: str = ""
+    """The name of its column, unless that is the file's own or the user has renamed it."""
+    is_source_side: bool = False
+    """Many files repeat the text that they were translated from."""
+
+    @property
+    def is_counted(self) -> bool:
+        return self.language not in (None, KEY, SKIP)
+
+    def record(self) -> dict[str, object]:
+        """For a table, CSV or JSON."""
+        return {
+            "place": self.place,
+            "language": self.language,
+            "part": self.part if self.is_counted else "",
+            "key": self.key if self.is_counted else "",
+            "strings": sum(bool(text.strip()) for text in self.strings.values()),
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +53,7 @@ class Corpus:
     problems: Sequence[str] = ()
     """Files and rows that could not be read, each with its cause."""
     notes: Sequence[str] = ()
+    readings: Sequence[Reading] = ()
 
     def shared_rows(self, first: str, second: str) -> list[int]:
         pairs = zip(self.columns[first], self.columns[second], strict=True)

@@ -3,12 +3,11 @@
 from tokenprism.errors import TokenprismError
 
 MAX_LANGUAGES = 250
-MAX_TABLE_COLUMNS = 1_000
 MAX_CELLS = 1_000_000
 MAX_FILES = 2_000
 MAX_TRANSLATION_BYTES = 50_000_000  # All files together, and unpacked.
 MAX_ARCHIVE_BYTES = 120_000_000  # Unpacked. FLORES-200 takes 79 MB.
-MAX_JSON_DEPTH = 50
+MAX_DEPTH = 50  # Of JSON and YAML.
 
 
 def check_cells(cells: int) -> None:

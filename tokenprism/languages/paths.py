@@ -1,6 +1,6 @@
 """Reads parallel text from the files and folders named on the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tokenprism.errors import TokenprismError
@@ -10,7 +10,9 @@ from tokenprism.languages.limits import MAX_ARCHIVE_BYTES, check_size
 from tokenprism.languages.own.files import NOTHING_TO_READ, is_wanted_in_folder, read_translations
 
 
-def read_paths(paths: Sequence[Path]) -> Corpus:
+def read_paths(
+    paths: Sequence[Path], corrections: Mapping[str, str] | None = None, encoding: str | None = None
+) -> Corpus:
     """One FLORES archive or folder, or any number of translation files and folders of them."""
     try:
         for path in filter(_is_flores, paths):
@@ -35,7 +37,7 @@ def read_paths(paths: Sequence[Path]) -> Corpus:
                 files.append((file.as_posix(), file.read_bytes()))
             except OSError as error:
                 problems.append(f"{file}: {error.strerror}.")
-    return read_translations(files, problems)
+    return read_translations(files, problems, corrections, encoding)
 
 
 def _is_flores(path: Path) -> bool:

@@ -1,1 +1,1 @@
-"""Reads translations as teams keep them: tables, JSON, PO and text files."""
+"""Reads translations as teams keep them: files to sheets, sheets to a reading, that to a corpus."""

@@ -1,32 +1,32 @@
 """Tells a table's language columns from keys, comments and the rest."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from itertools import islice
 
 import regex
 
-from tokenprism.languages.tags import find_language, identify
+from tokenprism.languages.corpus import KEY, SKIP
+from tokenprism.languages.own.sheet import OWN, SOURCE
+from tokenprism.languages.tags import Mention, find_language, find_languages
 
-_KEY_WORDS = ("key", "keys", "identifier", "schlüssel", "clé", "clave", "ключ", "id", "name")
-_COMMENT_WORDS = {
-    "comment", "comments", "note", "notes", "context", "status", "state", "length", "max", "limit",
-    "chars", "count", "remark", "remarks", "instructions", "screenshot", "reviewed", "approved",
-    "fuzzy", "translator", "reviewer", "msgctxt", "kommentar", "kontext", "commentaire", "contexte",
-    "comentario", "contexto", "комментарий",
+SOURCE_WORDS = {"source", "src", "original", "default", "base", "msgid"}
+LANGUAGE_WORDS = {"language", "lang", "locale"}
+_KEY_WORDS = (
+    "key", "keys", "identifier", "schlüssel", "clé", "clave", "ключ", "id", "term", "sku", "name",
+)  # fmt: skip
+_TARGET_WORDS = {
+    "target", "tgt", "translation", "translated", "msgstr", "value", "text", "message", "string",
+    "definition",
 }  # fmt: skip
-# "description_de" is a language column, and "description" alone is not.
-_OTHER_WORDS = {
-    "description", "desc", "tag", "tags", "label", "labels", "location", "file", "path", "url",
-    "link", "reference", "ref", "type", "category", "section", "screen", "page", "module",
-    "namespace", "group", "platform", "author", "owner", "date", "updated", "created", "modified",
-    "version", "index", "row", "line", "number", "no", "nr", "code", "variable", "token",
-    "resource", "slug", "sku",
+_NOTE_WORDS = {
+    "comment", "comments", "note", "notes", "context", "msgctxt", "description", "status", "state",
+    "length", "remarks", "instructions", "screenshot", "location", "reference", "tags", "fuzzy",
+    "translator", "reviewer", "kommentar", "commentaire", "comentario", "комментарий",
 }  # fmt: skip
-_SOURCE_WORDS = {"source", "src", "original", "default", "base", "msgid"}
-_TARGET_WORDS = {"target", "tgt", "translation", "translated", "msgstr", "value", "text"}
-_LANGUAGE_WORDS = {"language", "lang", "locale"}
 _IDENTIFIER = regex.compile(r"[\d_]|\w[./:]\w")
 _LETTER = regex.compile(r"\p{L}")
+
+Cells = Mapping[str, Mapping[str, str]]
 
 
 def words(name: str) -> set[str]:
@@ -35,84 +35,67 @@ def words(name: str) -> set[str]:
     return set(regex.findall(r"[\p{L}\p{M}]+", spaced.casefold()))
 
 
-def is_source(name: str) -> bool:
-    return bool(words(name) & _SOURCE_WORDS)
-
-
-def is_target(name: str) -> bool:
-    """Whether a column holds the language that its file or sheet is named after."""
-    return bool(words(name) & _TARGET_WORDS) and not is_source(name) and not find_language(name)
-
-
 def is_known_name(name: str) -> bool:
     """Whether a cell holds only words that column names are made of, such as "Source text"."""
-    known = _COMMENT_WORDS | _OTHER_WORDS | _SOURCE_WORDS | _TARGET_WORDS | _LANGUAGE_WORDS
-    return bool(words(name)) and words(name) <= known | {*_KEY_WORDS, "string", "title"}
+    known = _NOTE_WORDS | SOURCE_WORDS | _TARGET_WORDS | LANGUAGE_WORDS | {*_KEY_WORDS, "title"}
+    return bool(words(name)) and words(name) <= known
 
 
-def key_column(names: Sequence[str], languages: Sequence[int]) -> int | None:
-    """The column that names the rows."""
-    others = [index for index in range(len(names)) if index not in languages]
-    named = [index for word in _KEY_WORDS for index in others if word in words(names[index])]
-    implied = [
-        index for index, name in enumerate(names) if name == "msgid" or (index, name) == (0, "")
+def guess_columns(columns: Cells, file_language: str | None) -> dict[str, Mention | str | None]:
+    """Each column's language, or KEY, SKIP, SOURCE or OWN. None where the user must say."""
+    with_text = [name for name in columns if any(map(_LETTER.search, columns[name].values()))]
+    found = {
+        name: one for name, one in zip(with_text, find_languages(with_text), strict=True) if one
+    }
+    rests = [one.rest for one in found.values()]
+    has_key = any(words(name) & set(_KEY_WORDS) and name not in found for name in columns)
+    guesses: dict[str, Mention | str | None] = {}
+    for name, one in found.items():
+        cells = _sample(columns[name].values())
+        if one.spelling.lower() in ("id", "no"):  # Indonesian and Norwegian, or the rows' names.
+            is_prose = 4 * sum(" " in cell for cell in cells) > len(cells)
+            if not is_prose and (_are_identifiers(cells) or not (has_key or one.code != "id")):
+                continue
+        if not words(one.rest) & _NOTE_WORDS - {"description"} or rests.count(one.rest) > 1:
+            guesses[name] = one
+
+    others = [name for name in columns if name not in guesses and any(columns[name].values())]
+    keys = [name for word in _KEY_WORDS for name in others if word in words(name)]
+    keys += [name for name in others[:1] if _are_distinct_identifiers(columns[name].values())]
+    guesses |= dict.fromkeys(keys[:1], KEY)
+    texts = [
+        name
+        for name in with_text
+        if name not in guesses
+        and not words(name) & (_NOTE_WORDS | LANGUAGE_WORDS)
+        and not _are_identifiers(_sample(columns[name].values()))
     ]
-    return next(iter(named + implied), None)
+    named = [one.code for one in guesses.values() if isinstance(one, Mention)]
+    sources = [name for name in texts if words(name) & SOURCE_WORDS]
+    texts = [name for name in texts if name not in sources[:1]]
+    guesses |= dict.fromkeys(sources[:1], SOURCE)
+    own = find_language(file_language or "")
+    targets = [name for name in texts if words(name) & _TARGET_WORDS]
+    is_missing = file_language and not (own and own.code in named)
+    is_settled = len(named + sources[:1]) > 1 or (named and own and not is_missing)
+    if not is_settled and len(mine := targets or (texts if is_missing else [])) == 1:
+        guesses[mine[0]], is_settled = OWN, True
+    return {
+        name: guesses.get(name, SKIP if is_settled or name not in texts else None)
+        for name in columns
+    }
 
 
-def language_name_column(names: Sequence[str], columns: Sequence[Sequence[str]]) -> int | None:
-    """The column that names each row's language, in a table with a row for each translation."""
-    for index, name in enumerate(names):
-        if words(name) & _LANGUAGE_WORDS:
-            values = {value.strip() for value in columns[index]} - {""}
-            if len(values) > 1 and all(map(identify, values)):
-                return index
-    return None
+def _sample(cells: Iterable[str]) -> list[str]:
+    return list(islice(filter(None, map(str.strip, cells)), 1000))
 
 
-def language_columns(names: Sequence[str], columns: Sequence[Sequence[str]]) -> list[int]:
-    """The columns that hold text to count.
-
-    Those named after a language, and "source" or "translation". Columns with other names count
-    only where that leaves nothing to compare, and never if named like a key or a comment.
-    """
-    with_text = [
-        index
-        for index, name in enumerate(names)
-        if name and not words(name) & _COMMENT_WORDS and any(map(_LETTER.search, columns[index]))
-    ]
-    mentions = {index: find_language(names[index]) for index in with_text}
-    # "text_it" is Italian beside "text_de", but "Assigned to" is no Tongan.
-    certain_rests = Counter(one.rest for one in mentions.values() if one and one.is_certain)
-    has_key = any(words(name) & set(_KEY_WORDS) and words(name) != {"id"} for name in names)
-
-    named, unnamed = [], []
-    for index, mention in mentions.items():
-        name, cells = words(names[index]), columns[index]
-        if name in ({"id"}, {"no"}):  # Indonesian and Norwegian, or the names of the rows.
-            if _is_prose(cells) or ((has_key or name == {"no"}) and not _are_identifiers(cells)):
-                named.append(index)
-        elif mention and (mention.is_certain or certain_rests[mention.rest]):
-            named.append(index)
-        elif name & (_OTHER_WORDS | _LANGUAGE_WORDS | set(_KEY_WORDS)):
-            continue
-        elif name & (_SOURCE_WORDS | _TARGET_WORDS) and not _are_identifiers(cells):
-            named.append(index)
-        elif not _are_identifiers(cells):
-            unnamed.append(index)
-    has_target = any(is_target(names[index]) for index in named)
-    return named if len(named) > 1 or has_target else sorted(named + unnamed)
-
-
-def _are_identifiers(cells: Sequence[str]) -> bool:
+def _are_identifiers(cells: list[str]) -> bool:
     """Whether most cells look like menu.save, BTN_OK or 17."""
-    filled = [cell.strip() for cell in cells[:1000] if cell.strip()]
-    alike = [
-        cell for cell in filled if cell.isascii() and " " not in cell and _IDENTIFIER.search(cell)
-    ]
-    return 2 * len(alike) > len(filled)
+    alike = [one for one in cells if one.isascii() and " " not in one and _IDENTIFIER.search(one)]
+    return 2 * len(alike) > len(cells)
 
 
-def _is_prose(cells: Sequence[str]) -> bool:
-    filled = [cell.strip() for cell in cells[:1000] if cell.strip()]
-    return 4 * sum(" " in cell for cell in filled) > len(filled)
+def _are_distinct_identifiers(cells: Iterable[str]) -> bool:
+    sample = _sample(cells)
+    return _are_identifiers(sample) and len(set(sample)) == len(sample)

@@ -1,10 +1,11 @@
 """Reads text files, one a language, whose lines are translations of each other."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.limits import check_cells
+from tokenprism.languages.own.sheet import LINE, OWN, Sheet
 
 
 def split_lines(text: str) -> list[str]:
@@ -14,27 +15,26 @@ def split_lines(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def line_up(lines: Sequence[str], reference: Sequence[str], reference_name: str) -> dict[str, str]:
-    """Each line under the number of the reference's line that it translates.
+def read_lines(text: str) -> Sheet:
+    return Sheet({OWN: {f"line {n}": line for n, line in enumerate(split_lines(text), 1)}}, LINE)
+
+
+def line_up(lines: Mapping[str, str], reference: Mapping[str, str], name: str) -> dict[str, str]:
+    """Each line under the key of the line that it translates, in the file called `name`.
 
     An empty line is either spacing, or stands for a missing translation. The counts tell which.
     """
-    own, theirs = _numbers_with_text(lines), _numbers_with_text(reference)
-    has_stray_lines = len(own) == len(theirs) and own[-1] != theirs[-1]
-    if has_stray_lines:
-        return {f"line {there}": lines[here - 1] for here, there in zip(own, theirs, strict=True)}
-    if len(own) == len(theirs) and own != theirs:
+    own, theirs = ([key for key in one if one[key].strip()] for one in (lines, reference))
+    if len(own) == len(theirs) and (own == theirs or own[-1] != theirs[-1]):
+        return {there: lines[here] for here, there in zip(own, theirs, strict=True)}
+    if len(own) == len(theirs):
         raise TokenprismError(
-            f"Its empty lines are not where those of {reference_name} are, so they may be spacing "
+            f"Its empty lines are not where those of {name} are, so they may be spacing "
             "or missing translations. Remove them, or leave the same lines empty in both."
         )
-    if len(lines) == len(reference) or own[-1] == theirs[-1]:
-        return {f"line {number}": lines[number - 1] for number in own}
+    if list(lines)[-1] == list(reference)[-1] or own[-1] == theirs[-1]:
+        return dict(lines)
     raise TokenprismError(
-        f"It has {len(own):,} lines of text and {reference_name} has {len(theirs):,}, so they "
+        f"It has {len(own):,} lines of text and {name} has {len(theirs):,}, so they "
         "cannot be lined up. Leave an empty line where a translation is missing."
     )
-
-
-def _numbers_with_text(lines: Sequence[str]) -> list[int]:
-    return [number for number, line in enumerate(lines, 1) if line.strip()]

@@ -1,86 +1,126 @@
-"""Turns the rows of a CSV file, a sheet or a list of JSON records into strings by language."""
+"""Reads CSV and TSV files, workbooks and lists of records."""
 
+import io
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tokenprism.errors import TokenprismError
-from tokenprism.languages.limits import MAX_TABLE_COLUMNS, check_cells
-from tokenprism.languages.own import columns as roles
-from tokenprism.languages.own.header import Row, find_header, usual_width
-from tokenprism.languages.own.parts import FileName, Part, Reading, unique
-from tokenprism.languages.tags import find_language, identify
+from tokenprism.files.delimited import delimited_rows, first_rows
+from tokenprism.files.limits import MAX_TABLE_COLUMNS
+from tokenprism.files.rows import ROWS_SEARCHED, BadRow, Header, Row, find_header, known_names
+from tokenprism.files.zips import unzip
+from tokenprism.languages.corpus import KEY, SKIP
+from tokenprism.languages.limits import MAX_FILES, MAX_TRANSLATION_BYTES, check_cells
+from tokenprism.languages.own.columns import LANGUAGE_WORDS, guess_columns, is_known_name, words
+from tokenprism.languages.own.sheet import ROW, SOURCE, NoStringsError, Sheet, numbered
+from tokenprism.languages.tags import Mention, find_language, identify, is_english_name
+
+_CODE_FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
 
 
-def read_table(rows: Sequence[Row], file: FileName) -> Reading:
-    """`rows` holds no empty ones."""
-    reading = Reading()
-    names, body = _split_header(rows, file, reading)
-    body = _without_ragged_rows(names, body, reading)
-    check_cells(len(names) * len(body))
-    columns = [
-        [row.cells[index] if index < len(row.cells) else "" for row in body]
-        for index in range(len(names))
-    ]
-    languages = roles.language_columns(names, columns)
-    key_column = roles.key_column(names, languages)
-    if key_column is not None and not any(columns[key_column]):
-        key_column = None
-    keys = [f"row {row.number}" for row in body]
-    if key_column is not None:
-        keys = [key.strip() or row for key, row in zip(columns[key_column], keys, strict=True)]
-    tags = roles.language_name_column(names, columns)
-    if not languages:
-        raise TokenprismError(f"No column holds translations. Its columns: {_listed(names)}.")
-    if others := [name for at, name in enumerate(names) if name and at not in (*languages, tags)]:
-        reading.notes.append(f"Columns not counted: {_listed(others)}.")
-
-    texts = [(names[index], columns[index]) for index in languages]
-    if tags is not None:
-        if key_column is None or len(texts) > 1:
-            raise TokenprismError(
-                "A table with a language column needs one key column and one text column."
-            )
-        reading.parts = _by_row(keys, columns[tags], texts[0][1], file)
-    elif key_column is None and len(texts) == 1:
-        [(name, cells)] = texts
-        own = file if roles.is_target(name) else replace(file, language=name)
-        reading.unkeyed = [(own, _with_empty_rows(cells, body, rows))]
-    else:
-        # Row numbers mean nothing in another file.
-        own = replace(file, group=file.path) if key_column is None else file
-        reading.parts = _by_column(keys, texts, own)
-    return reading
+def read_delimited(text: str, language: str | None) -> Sheet:
+    """`language` is the one that the file is named after."""
+    check_cells(max(map(text.count, ",;\t|")) // 4)
+    return read_table(_gathered(delimited_rows([_CODE_FENCE.sub("", text)], _header)), not language)
 
 
-def _split_header(
-    rows: Sequence[Row], file: FileName, reading: Reading
-) -> tuple[list[str], list[Row]]:
+def is_table(text: str) -> bool:
+    """Whether a .txt file is a table, as Excel's "Unicode Text" is."""
+    return _header(first_rows(text, "\t")).known > 1
+
+
+def read_workbook(data: bytes, language: str | None) -> list[Sheet]:
+    from tokenprism.files.workbook import NOT_A_WORKBOOK, workbook_sheets
+
+    limits = {"max_bytes": MAX_TRANSLATION_BYTES, "max_files": MAX_FILES}
+    parts = unzip(data, lambda name: "/media/" not in name, damaged=NOT_A_WORKBOOK, **limits)
+    check_cells(sum(part.count(b"</c>") for part in parts.values()))  # Before the slow parsing.
+    found = workbook_sheets(io.BytesIO(data), MAX_TRANSLATION_BYTES)
+    tables = {title: rows for title in found if (rows := _gathered(found[title]))}
+    if len(tables) == 1:
+        return [read_table(*tables.values(), has_header=not language)]
+    headed = [title for title in tables if _header(tables[title]).known > 1 or identify(title)]
+    sheets = []
+    for title, rows in tables.items():
+        try:
+            is_wanted = title in headed or not headed
+            sheet = read_table(rows, not identify(title)) if is_wanted else Sheet({})
+        except NoStringsError:
+            sheet = Sheet({})
+        except TokenprismError as error:
+            sheet = Sheet({}, problems=[str(error)])
+        sheets.append(replace(sheet, title=title))
+    return sheets
+
+
+def read_table(rows: Sequence[Row], has_header: bool) -> Sheet:
+    """Without `has_header` it may have none, as de.csv holds German after a key or its source."""
+    start, known = _header(rows)
     if not rows:
-        raise TokenprismError("It is empty.")
-    start, known = find_header(rows)
-    if len(rows[start].cells) > MAX_TABLE_COLUMNS:
+        raise NoStringsError("It is empty.")
+    top, body = rows[start], [row for row in rows[start + 1 :] if row.cells != rows[start].cells]
+    if len(top.cells) > MAX_TABLE_COLUMNS:
         raise TokenprismError(f"It has over {MAX_TABLE_COLUMNS:,} columns.")
-    width = usual_width(rows)
-    if file.language and width <= 2 and known < width and not _opens_with_key(rows[start]):
-        # de.csv needs no header: it holds German, after a key or the source text.
+    names = [" ".join(cell.split()) for cell in top.cells]
+    if not has_header and known < top.width <= 2 and names[0].casefold() not in ("", "key", "id"):
         has_keys = all(" " not in row.cells[0] and not row.cells[0].istitle() for row in rows)
-        return ["key" if has_keys else "msgid", "translation"][-width:], list(rows)
-    if not known:
-        reading.notes.append(
-            f"No row names languages, so row {rows[start].number} was taken for the header."
-        )
-    names = [" ".join(cell.split()) for cell in rows[start].cells]
-    body = [row for row in rows[start + 1 :] if row.cells != rows[start].cells]
-    if body and _spells_codes(body[0].cells, names):
-        del body[0]
+        names = [KEY if has_keys else SOURCE, "text"][-top.width :]
+        top, body = Row(0, []), list(rows)
+    elif body and _spells_codes(body[0].cells, names):
+        top = body.pop(0)
     if not body:
-        raise TokenprismError("It has a header but no rows.")
-    return names, body
+        raise NoStringsError("It has a header but no rows.")
+    body, problems = _without_ragged_rows(len(names), body)
+    check_cells(len(names) * len(body))
+    names = numbered(name or (f"column {n}" if n > 1 else KEY) for n, name in enumerate(names, 1))
+    keys = [f"line {row.number - top.number}" for row in body]
+    columns = {
+        name: {key: "".join(row.cells[at : at + 1]) for key, row in zip(keys, body, strict=True)}
+        for at, name in enumerate(names)
+    }
+    return replace(_by_language_column(columns) or Sheet(columns, ROW), problems=problems)
 
 
-def _opens_with_key(row: Row) -> bool:
-    return row.cells[0].strip().casefold() in ("", "key", "id")
+def _gathered(rows: Iterable[Row | BadRow]) -> list[Row]:
+    kept, cells = [], 0
+    for row in rows:
+        if isinstance(row, BadRow):
+            raise TokenprismError(f"Line {row.line} {row.cause}.")
+        kept.append(row)
+        check_cells(cells := cells + row.width)
+    return kept
+
+
+def _header(rows: Sequence[Row]) -> Header:
+    """The row that names the most languages, by code or in English.
+
+    A row of data has one English cell, and writes "No", not "no".
+    """
+    named = [
+        {
+            one.code
+            for one in filter(None, map(_language_in, row.cells[:50]))
+            if is_english_name(one.spelling) or (one.is_code and not one.spelling.istitle())
+        }
+        for row in rows[:ROWS_SEARCHED]
+    ]
+    if len(most := max(named, key=len, default=set())) > 1:
+        return Header(named.index(most), known_names(rows[named.index(most)], _is_name))
+    return find_header(rows, _is_name)
+
+
+def _is_name(cell: str) -> bool:
+    return bool(_language_in(cell)) or is_known_name(cell)
+
+
+def _language_in(cell: str) -> Mention | None:
+    """The language of "de", "text_de", "German (formal)" or "Title DE", but not "Fin de page"."""
+    mention = find_language(cell)
+    is_one_word = " " not in cell.split("(")[0].strip()
+    is_name = mention and (is_one_word or not mention.rest or is_known_name(mention.rest))
+    return mention if is_name else None
 
 
 def _spells_codes(cells: Sequence[str], names: Sequence[str]) -> bool:
@@ -93,54 +133,40 @@ def _spells_codes(cells: Sequence[str], names: Sequence[str]) -> bool:
     return len(pairs) > 1 and all(one and one.is_code and one.code == code for one, code in pairs)
 
 
-def _without_ragged_rows(names: list[str], body: list[Row], reading: Reading) -> list[Row]:
+def _without_ragged_rows(width: int, body: list[Row]) -> tuple[list[Row], list[str]]:
     """An unquoted separator in a text moves the rest of its row into other languages."""
-    usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
-    ragged = {
-        row.number
-        for row in body
-        if len(row.cells) > max(usual, len(names)) or "".join(row.cells[len(names) :]).strip()
-    }
-    if not ragged:
-        return body
+    widest = max(width, Counter(len(row.cells) for row in body).most_common(1)[0][0])
+    ragged = {row.number for row in body if len(row.cells) > widest or row.width > width}
+    numbers = ", ".join(map(str, sorted(ragged)[:12])) + ", …" * (len(ragged) > 12)
     cause = (
-        f"more cells than the header ({'rows' if len(ragged) > 1 else 'row'} "
-        f"{_listed([str(number) for number in sorted(ragged)])}). "
+        f"more cells than the header (row{'s' * (len(ragged) > 1)} {numbers}). "
         "Put quotes around text that holds the separator."
     )
     if len(ragged) == len(body):
         raise TokenprismError(f"Every row has {cause}")
-    reading.problems.append(f"Left out {len(ragged):,} of its rows for having {cause}")
-    return [row for row in body if row.number not in ragged]
+    problems = [f"Left out {len(ragged):,} of its rows for having {cause}"] if ragged else []
+    return [row for row in body if row.number not in ragged], problems
 
 
-def _with_empty_rows(cells: list[str], body: list[Row], rows: Sequence[Row]) -> list[str]:
-    """A column with its gaps put back, as they may stand for missing translations."""
-    by_number = dict(zip((row.number for row in body), cells, strict=True))
-    above = max((row.number for row in rows if row.number < body[0].number), default=0)
-    return [by_number.get(number, "") for number in range(above + 1, body[-1].number + 1)]
-
-
-def _by_column(keys: list[str], texts: list[tuple[str, list[str]]], file: FileName) -> list[Part]:
-    distinct: dict[str, str] = {}
-    for key in keys:
-        distinct[unique(key, distinct)] = key
-    parts = []
-    for name, cells in texts:
-        strings = dict(zip(distinct, cells, strict=True))
-        is_files_own = roles.is_target(name) and (file.language or len(texts) == 1)
-        parts.append(file.part(strings) if is_files_own else Part(name, strings, file.group))
-    return parts
-
-
-def _by_row(keys: list[str], tags: list[str], texts: list[str], file: FileName) -> list[Part]:
-    languages: dict[str, dict[str, str]] = defaultdict(dict)
-    for key, tag, text in zip(keys, tags, texts, strict=True):
-        if tag.strip():
-            strings = languages[tag.strip()]
-            strings[unique(key, strings)] = text
-    return [Part(language, strings, file.group) for language, strings in languages.items()]
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(name[:40] for name in names[:12]) + (", …" if len(names) > 12 else "")
+def _by_language_column(columns: dict[str, dict[str, str]]) -> Sheet | None:
+    """Turns a table with a row for each translation into one with a column for each language."""
+    for name in filter(lambda name: words(name) & LANGUAGE_WORDS, columns):
+        tags = {row: tag.strip() for row, tag in columns[name].items() if tag.strip()}
+        if len(set(tags.values())) < 2 or not all(map(identify, tags.values())):
+            continue
+        roles = guess_columns(columns, None)
+        key = next((one for one in roles if roles[one] == KEY), None)
+        texts = [one for one in roles if roles[one] not in (KEY, SKIP, SOURCE)]
+        if not (key and texts):
+            raise TokenprismError("A table with a language column needs a key and a text column.")
+        rows: dict[str, list[str]] = defaultdict(list)
+        for row, tag in tags.items():
+            rows[tag].append(row)
+        turned = {}
+        for tag, own in rows.items():
+            keys = dict(zip(numbered(columns[key][row] for row in own), own, strict=True))
+            for text in texts:
+                header = f"{text} {tag}" if len(texts) > 1 else tag
+                turned[header] = {one: columns[text][row] for one, row in keys.items()}
+        return Sheet(turned, key)
+    return None
