@@ -35,7 +35,9 @@ def fetch(url: str, path: Path, *, sha256: str, progress: Progress | None = None
     data = unless_stalled(lambda report: _download(url, host, report), host, progress)
     if hashlib.sha256(data).hexdigest() != sha256:
         raise UnavailableError(f"The download from {host} arrived damaged (wrong checksum).")
-    _keep(data, path)
+    # A read-only or full cache costs only another download next time.
+    with contextlib.suppress(OSError):
+        keep(data, path)
     return data
 
 
@@ -48,17 +50,11 @@ def kept(path: Path, sha256: str) -> bytes | None:
     return data if hashlib.sha256(data).hexdigest() == sha256 else None
 
 
-def unless_stalled(
-    work: Callable[[Progress], T],
-    host: str,
-    progress: Progress | None,
-    on_disk: Callable[[], int] = lambda: 0,
-) -> T:
+def unless_stalled(work: Callable[[Progress], T], host: str, progress: Progress | None) -> T:
     """Run `work`, but give up once it has reported nothing for STALL_SECONDS.
 
     Socket time-outs alone miss name look-ups and a client's own retries. `progress` is called
-    on the caller's thread. A change in `on_disk()` is progress too, as `work` may be waiting
-    for another process's download of the same file.
+    on the caller's thread.
     """
     from concurrent.futures import Future, wait
 
@@ -76,11 +72,7 @@ def unless_stalled(
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    written = left_over = on_disk()
     while not wait([outcome], timeout=0.1).done:
-        before, written = written, on_disk()
-        if written > before:
-            report(max(written - left_over, latest[1]), latest[2])
         when, done, total = latest
         if time.monotonic() - when > STALL_SECONDS:
             raise UnavailableError(f"{host} sent nothing for {STALL_SECONDS:g} seconds.")
@@ -113,14 +105,13 @@ def _download(url: str, host: str, report: Progress) -> bytes:
     return bytes(data)
 
 
-def _keep(data: bytes, path: Path) -> None:
-    # Renamed into place, so another process sees all of it or none.
+def keep(data: bytes, path: Path) -> None:
+    """Write a file so that another process sees all of it or none."""
     partial = path.with_name(f"{path.name}.{os.urandom(6).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(data)
         partial.replace(path)
-    except OSError:
-        # A read-only or full cache costs only another download next time.
+    finally:
         with contextlib.suppress(OSError):
             partial.unlink()

@@ -41,7 +41,7 @@ def test_ids_of_any_text(tokenizer, text, special, added):
 
 @given(text=texts, special=st.booleans())
 def test_cutting_at_every_safe_place_changes_nothing(tokenizer, text, special):
-    parts = list(blocks(tokenizer.cut_rule(special), [text], size=1))
+    parts = list(blocks(lambda: tokenizer.cut_rule(special), [text], size=1))
     assert "".join(parts) == text
     cut = [i for n, part in enumerate(parts) for i in tokenizer.encode_block(part, special, n > 0)]
     assert cut == tokenizer.encode(text, special)

@@ -12,19 +12,20 @@ from tokenprism.cli.output import note, print_records, progress_bar
 from tokenprism.errors import TokenprismError
 
 if TYPE_CHECKING:
+    from tokenprism.downloads import Progress
+    from tokenprism.models import Model
     from tokenprism.tokenizers.base import Tokenizer
-    from tokenprism.tokenizers.names import Resolved
 
 
-def load_named(names: Sequence[str]) -> list[tuple[Resolved, Tokenizer]]:
-    """The tokenizers for -t. The caller must show each `estimate` beside its count."""
-    from tokenprism.tokenizers.loading import load_entry
-    from tokenprism.tokenizers.names import resolve
+def load_named(names: Sequence[str]) -> list[tuple[Model, Tokenizer]]:
+    """The tokenizers for -t. The caller must show each count through `figure_of`."""
+    from tokenprism.models import find_model
+    from tokenprism.tokenizers.loading import load_model
 
     loaded = []
-    for resolved in [resolve(name, files=True) for name in names or [options.DEFAULT_TOKENIZER]]:
-        with progress_bar(f"Downloading {resolved.entry.name}") as report:
-            loaded.append((resolved, load_entry(resolved.entry, report)))
+    for model in [find_model(name, files=True) for name in names or [options.DEFAULT_TOKENIZER]]:
+        with progress_bar(f"Downloading {model.tokenizer.name}") as report:
+            loaded.append((model, load_model(model, report)))
     return loaded
 
 
@@ -33,8 +34,8 @@ def load_named(names: Sequence[str]) -> list[tuple[Resolved, Tokenizer]]:
 def tokenizers(as_json: bool) -> None:
     """List the tokenizers that have a short name.
 
-    Model names such as gpt-5, any owner/repo on the Hugging Face hub and the path of a
-    tokenizer.json work too.
+    Model names such as gpt-5 work too, as do any owner/repo on the Hugging Face hub and the
+    path of a tokenizer.json, a SentencePiece model or a model's folder.
     """
     from tokenprism.tokenizers.catalog import CATALOG
 
@@ -60,15 +61,32 @@ def download(names: Sequence[str]) -> None:
     from tokenprism.tokenizers.catalog import CATALOG
     from tokenprism.tokenizers.offline import prepare
 
-    usual = [e.name for e in CATALOG.values() if e.source != "embedded" and e.context is None]
+    usual = [
+        entry.name
+        for entry in CATALOG.values()
+        if entry.source in ("OpenAI", "Hugging Face") and not entry.location.startswith("voyageai/")
+    ]
     failed = []
     for name in names or usual:
         try:
             with progress_bar(f"Downloading {name}") as report:
-                prepare(name, report)
+                if name.lower() in ("flores", "flores-200", "flores200"):
+                    _prepare_flores(report)
+                else:
+                    prepare(name, report)
             print(f"{name} is ready.")
         except TokenprismError as error:
             note(str(error))
             failed.append(name)
     if failed:
         raise TokenprismError(f"Not ready: {', '.join(failed)}.")
+
+
+def _prepare_flores(progress: Progress) -> None:
+    from tokenprism.downloads import kept
+    from tokenprism.languages import flores
+    from tokenprism.tokenizers.offline import not_kept
+
+    flores.download_flores(progress)
+    if kept(flores.download_path(), flores.SHA256) is None:
+        raise not_kept("FLORES-200", flores.download_path().parent)

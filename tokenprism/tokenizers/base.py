@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import os
 import re
-import threading
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
+from tokenprism.figure import Certainty
 from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers import cuts
 
 if TYPE_CHECKING:
+    from tokenprism.tokenizers.bulk import BulkCounter
     from tokenprism.tokenizers.tokenization import Tokenization
 
+Pickled = tuple[Any, ...]
+
 _BLOCK_CHARACTERS = 50_000
-_BLOCKS_WORTH_A_COPY = 100
+_BATCH_CHARACTERS = 1_000_000
+_BULK_LOADING_MS = 400
 
 
 class Tokenizer(ABC):
@@ -26,8 +30,8 @@ class Tokenizer(ABC):
     By default the result is the text's own tokens. `special` reads text such as <|endoftext|>
     as a control token; `added` adds what the model adds (BOS, CLS, SEP).
 
-    An adapter implements the `_block` methods. A block is settled text between two safe cuts;
-    `continued` says that it is not the first of its text.
+    A block is settled text between two safe cuts; `continued` says that it is not the first of
+    its text. An adapter implements the abstract methods, which take a whole, settled text.
     """
 
     name: str
@@ -35,90 +39,127 @@ class Tokenizer(ABC):
     unknown_id: int | None = None
     added_before: tuple[int, ...] = ()
     added_after: tuple[int, ...] = ()
+    has_ids = True
+    """If not, a tokenization's `id_array` holds keys that serve only to colour its pieces."""
+    certainty = Certainty.EXACT
+    estimate: str | None = None
+    """Why its counts are not exact."""
     characters_per_ms: int = 1_000
     """A rough speed, for deciding what is too slow to wait for."""
+    reload: Pickled | None = None
+    """The call that finds this tokenizer in another process, which is all that a pickle holds."""
+
+    _marks_start = False
+    """Whether a text's start is special to it, as where it puts a space in front."""
+    _characters_counted = 0
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name!r}>"
 
+    def __reduce__(self) -> Pickled:
+        return self.reload or self._pickled_whole()
+
     def tokenize(self, text: str, special: bool = False, added: bool = False) -> Tokenization:
         """The IDs and each token's place in the text.
 
-        >>> load("cl100k_base").tokenize(" red").ids
+        >>> load("llama3").tokenize(" red").ids
         [2579]
         """
         from tokenprism.tokenizers.tokenization import join
 
-        parts = [self.tokenize_block(b, special, i > 0) for i, b in self._blocks([text], special)]
+        parts = list(self.tokenize_chunks([text], special))
         return join(parts, added_before=added, added_after=added)
+
+    def tokenize_chunks(self, chunks: Iterable[str], special: bool) -> Iterator[Tokenization]:
+        """The tokens of the chunks joined, a block at a time."""
+        for index, block in enumerate(self._blocks(chunks, special)):
+            yield self.tokenize_block(block, special, index > 0)
 
     def encode(self, text: str, special: bool = False, added: bool = False) -> list[int]:
         """The IDs alone."""
-        ids = self.encode_block(repair_surrogates(text), special, continued=False)
+        ids = self._encode(repair_surrogates(text), special)
         return [*self.added_before, *ids, *self.added_after] if added else ids
 
     def encode_many(self, texts: Sequence[str]) -> list[list[int]]:
         return [self.encode(text) for text in texts]
 
-    def count_many(self, texts: Sequence[str]) -> list[int]:
-        return [len(ids) for ids in self.encode_many(texts)]
-
     def count(self, text: str, special: bool = False, added: bool = False) -> int:
-        """How many tokens the text has. Long texts are counted on several cores.
+        """How many tokens the text has.
 
-        >>> load("cl100k_base").count("No signal out here.")
+        >>> load("llama3").count("No signal out here.")
         5
         """
         if len(text) < 2 * _BLOCK_CHARACTERS:
-            return len(self.encode(text, special, added))
+            return self._count(repair_surrogates(text), special) + self.added_count(added)
         return sum(self.count_chunks([text], special, added))
 
-    def count_chunks(self, chunks: Iterable[str], special: bool, added: bool) -> Iterator[int]:
+    def count_many(
+        self, texts: Iterable[str], special: bool = False, added: bool = False
+    ) -> list[int]:
+        """Each text's count, much faster than one at a time.
+
+        >>> load("llama3").count_many(["No signal", "out here."])
+        [2, 3]
+        """
+        texts, counts = list(texts), []
+        long = {i: text for i, text in enumerate(texts) if len(text) >= 2 * _BLOCK_CHARACTERS}
+        for index in long:
+            texts[index] = ""
+        self._characters_counted += sum(map(len, texts))
+        for batch in cuts.batches(texts, _BATCH_CHARACTERS):
+            counts += self._count_batch(batch, special)
+        for index, text in long.items():
+            counts[index] = self.count(text, special)
+        extra = self.added_count(added)
+        return [count + extra for count in counts] if extra else counts
+
+    def count_chunks(
+        self, chunks: Iterable[str], special: bool = False, added: bool = False
+    ) -> Iterator[int]:
         """Counts that add up to the count of the chunks joined, in bounded memory."""
-        from concurrent.futures import Future, ThreadPoolExecutor
+        yield self.added_count(added)
+        continued = False
+        for batch in cuts.batches(self._blocks(chunks, special), _BATCH_CHARACTERS):
+            leads = [self._lead_in(b, special, continued or i > 0) for i, b in enumerate(batch)]
+            texts = [lead + block for lead, block in zip(leads, batch, strict=True)]
+            self._characters_counted += sum(map(len, texts))
+            surplus = sum(self._count(lead, special) for lead in leads if lead)
+            yield sum(self._count_batch(texts, special)) - surplus
+            continued = True
 
-        yield len(self.added_before + self.added_after) if added else 0
-        workers = min(os.cpu_count() or 1, 4)
-        local = threading.local()
+    def added_count(self, added: bool = True) -> int:
+        return len(self.added_before + self.added_after) if added else 0
 
-        def count(index: int, block: str) -> int:
-            if index >= _BLOCKS_WORTH_A_COPY * workers and not vars(local):
-                local.copy = self.for_one_thread()
-            counter: Tokenizer = vars(local).get("copy", self)
-            return counter.count_block(block, special, index > 0)
-
-        with ThreadPoolExecutor(workers) as pool:
-            running: deque[Future[int]] = deque()
-            for index, block in self._blocks(chunks, special):
-                running.append(pool.submit(count, index, block))
-                if len(running) > 4 * workers:
-                    yield running.popleft().result()
-            yield from (job.result() for job in running)
-
-    def trim(self, text: str, max_tokens: int) -> str:
+    def trim(self, text: str, max_tokens: int, *, added: bool = False) -> str:
         """The start of the text that fits in `max_tokens`, ending on a whole character."""
         from tokenprism.tokenizers import budget
 
-        return budget.trim(self, text, max_tokens)
+        return "".join(budget.trim_stream(self, [text], max_tokens, added))
 
-    def split(self, text: str, max_tokens: int, overlap: int = 0) -> list[str]:
+    def split(
+        self, text: str, max_tokens: int, overlap: int = 0, *, added: bool = False
+    ) -> list[str]:
         """The text in parts of at most `max_tokens`, each sharing `overlap` with the last."""
         from tokenprism.tokenizers import budget
 
-        return budget.split(self, text, max_tokens, overlap)
+        return [chunk.text for chunk in budget.chunks(self, text, max_tokens, overlap, added)]
 
     def for_one_thread(self) -> Tokenizer:
-        """A copy for a thread with much to do, where having its own makes it faster."""
         return self
 
     def count_block(self, text: str, special: bool, continued: bool) -> int:
-        return len(self.encode_block(text, special, continued))
+        lead = self._lead_in(text, special, continued)
+        return self._count(lead + text, special) - (self._count(lead, special) if lead else 0)
 
-    @abstractmethod
-    def encode_block(self, text: str, special: bool, continued: bool) -> list[int]: ...
+    def encode_block(self, text: str, special: bool, continued: bool) -> list[int]:
+        lead = self._lead_in(text, special, continued)
+        ids = self._encode(lead + text, special)
+        return ids[self._count(lead, special) :] if lead else ids
 
-    @abstractmethod
-    def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization: ...
+    def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization:
+        lead = self._lead_in(text, special, continued)
+        tokens = self._tokenize(lead + text, special)
+        return tokens.after(self._count(lead, special), len(lead)) if lead else tokens
 
     @abstractmethod
     def cut_rule(self, special: bool) -> re.Pattern[str] | None:
@@ -136,6 +177,50 @@ class Tokenizer(ABC):
     def vocabulary(self) -> dict[int, bytes]:
         """Every assigned ID with its bytes."""
 
-    def _blocks(self, chunks: Iterable[str], special: bool) -> Iterator[tuple[int, str]]:
-        rule = self.cut_rule(special)
-        return enumerate(map(repair_surrogates, cuts.blocks(rule, chunks, _BLOCK_CHARACTERS)))
+    @abstractmethod
+    def _encode(self, text: str, special: bool) -> list[int]: ...
+
+    @abstractmethod
+    def _tokenize(self, text: str, special: bool) -> Tokenization: ...
+
+    def _count(self, text: str, special: bool) -> int:
+        return len(self._encode(text, special))
+
+    def _count_each(self, texts: list[str], special: bool) -> list[int]:
+        return [self._count(text, special) for text in texts]
+
+    def _pickled_whole(self) -> Pickled:
+        raise TypeError(f"{self!r} can be pickled only if it comes from tokenprism.load.")
+
+    @cached_property
+    def bulk_counter(self) -> BulkCounter | None:
+        """gigatoken with this vocabulary, if it is known to give the same IDs."""
+        return self._load_bulk_counter()
+
+    def _load_bulk_counter(self) -> BulkCounter | None:
+        return None
+
+    def _count_batch(self, texts: list[str], special: bool) -> list[int]:
+        # Loading it pays once the reference library would have taken as long.
+        worth_it = self._characters_counted > _BULK_LOADING_MS * self.characters_per_ms
+        if worth_it and (bulk := self.bulk_counter):
+            return bulk.count(texts, special, partial(self._count_on_threads, special=special))
+        return self._count_on_threads(texts, special)
+
+    def _count_on_threads(self, texts: list[str], special: bool) -> list[int]:
+        count = partial(self._count_each, special=special)
+        groups = list(cuts.batches(map(repair_surrogates, texts), _BLOCK_CHARACTERS))
+        if len(groups) < 2:
+            return count(groups[0]) if groups else []
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            return [number for counts in pool.map(count, groups) for number in counts]
+
+    def _lead_in(self, block: str, special: bool, continued: bool) -> str:
+        rule = self.cut_rule(special) if continued and block and self._marks_start else None
+        return (rule and cuts.lead_in(rule, block)) or ""
+
+    def _blocks(self, chunks: Iterable[str], special: bool) -> Iterator[str]:
+        found = cuts.blocks(partial(self.cut_rule, special), chunks, _BLOCK_CHARACTERS)
+        return map(repair_surrogates, found)

@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-from binascii import a2b_base64
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -28,8 +27,14 @@ def _llama(name: str) -> Tokenizer:
     # The maker's own encode() chops long text, which can move a boundary; take its parts.
     path = _package_folder("llama_models") / name / "tokenizer.model"
     maker = import_module(f"llama_models.{name}.tokenizer").Tokenizer(path)
-    ranks, pattern = maker.model._mergeable_ranks, maker.model._pat_str
-    return TiktokenTokenizer(name, ranks, pattern, maker.special_tokens, (maker.bos_id,))
+    return TiktokenTokenizer(
+        name,
+        path.read_bytes(),
+        maker.pat_str if name == "llama3" else maker.O200K_PATTERN,
+        maker.special_tokens,
+        added_before=(maker.bos_id,),
+        encoding=maker.model,
+    )
 
 
 def _tekken(name: str) -> Tokenizer:
@@ -37,11 +42,13 @@ def _tekken(name: str) -> Tokenizer:
     config = file["config"]
     reserved = config["default_num_special_tokens"]
     used = file["vocab"][: config["default_vocab_size"] - reserved]
-    ranks = {a2b_base64(token["token_bytes"]): token["rank"] + reserved for token in used}
+    ranks = "".join(f"{token['token_bytes']} {token['rank']}\n" for token in used).encode()
     named = _TEKKEN_CONTROLS.split()
     markers = [*named, *(f"<SPECIAL_{i}>" for i in range(len(named), reserved))]
     controls = {marker: token_id for token_id, marker in enumerate(markers)}
-    return TiktokenTokenizer(name, ranks, config["pattern"], controls, (controls["<s>"],))
+    return TiktokenTokenizer(
+        name, ranks, config["pattern"], controls, added_before=(controls["<s>"],), first_id=reserved
+    )
 
 
 def _mistral_v3(name: str) -> Tokenizer:

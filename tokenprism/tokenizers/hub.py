@@ -4,56 +4,81 @@ import contextlib
 import hashlib
 import re
 from pathlib import Path
-from typing import Any
 
 import huggingface_hub
 from huggingface_hub import constants, errors
-from huggingface_hub.file_download import repo_folder_name
-from tqdm import tqdm
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from tokenprism import downloads
-from tokenprism.downloads import Progress, unless_stalled
+from tokenprism.downloads import Progress
 from tokenprism.errors import MissingFileError, TokenprismError, UnavailableError
 from tokenprism.limits import MAX_FILE_BYTES
-from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers.catalog import CATALOG
+from tokenprism.tokenizers.own_files import (
+    CONFIG_FILE,
+    MAIN_FILE,
+    SETTINGS,
+    VOCABULARIES,
+    read_files,
+)
 
 _HOST = "The Hugging Face hub"
-_SETTINGS = "tokenizer_config.json config.json special_tokens_map.json added_tokens.json"
-_VOCABULARIES = (
-    "vocab.txt vocab.json merges.txt tokenizer.model spiece.model sentencepiece.bpe.model spm.model"
-)
 _CHECKSUM = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
 
-def load_repo(name: str, repo: str, progress: Progress | None) -> HuggingFaceTokenizer:
+def load_repo(name: str, repo: str, progress: Progress | None) -> Tokenizer:
+    was_cached = isinstance(_cached(repo, MAIN_FILE), str)
+    files = _files(repo, [MAIN_FILE], progress)
+    if not files:
+        files = _files(repo, [*SETTINGS, *VOCABULARIES], progress)
+        if not files.keys() & {*VOCABULARIES}:
+            raise UnavailableError(f"The hub has no tokenizer files for {repo}.")
+        return read_files(name, files)
+    # The settings of the catalog's repos change nothing, so they are not waited for.
+    if name not in CATALOG:
+        try:
+            files |= _files(repo, [CONFIG_FILE], progress)
+        except UnavailableError:
+            if not was_cached:  # a cache that another program filled must work offline
+                files[MAIN_FILE].unlink()
+                raise
     try:
-        path = hub_file(repo, "tokenizer.json", progress)
-    except MissingFileError:
-        return _convert(name, repo, progress)
-    try:
-        return HuggingFaceTokenizer.from_json(name, path.read_bytes())
+        return read_files(name, files)
     except TokenprismError:
-        if _checksum(path):
+        if _checksum(files[MAIN_FILE]):
             raise
         # With no checksum to go by, the cached copy may be damaged, and would stay so.
-        path = _download(repo, "tokenizer.json", progress, again=True)
-        return HuggingFaceTokenizer.from_json(name, path.read_bytes())
+        return read_files(name, files | {MAIN_FILE: _download(repo, MAIN_FILE, progress)})
 
 
 def hub_file(repo: str, filename: str, progress: Progress | None = None) -> Path:
     """A repo's file. Raises MissingFileError if the repo has none by that name."""
+    cached = _cached(repo, filename)
+    if isinstance(cached, str) and _is_sound(Path(cached)):
+        return Path(cached)
+    if cached is None or isinstance(cached, str):
+        return _download(repo, filename, progress)
+    raise MissingFileError(f"{repo} has no {filename}.")
+
+
+def _files(repo: str, filenames: list[str], progress: Progress | None) -> dict[str, Path]:
+    """Those of the files that the repo has."""
+    found = {}
+    for filename in filenames:
+        with contextlib.suppress(MissingFileError):
+            found[filename] = hub_file(repo, filename, progress)
+    return found
+
+
+def _cached(repo: str, filename: str) -> object:
+    """The file's path, None if it is not in the cache, or a sign that the repo lacks it."""
     try:
-        cached = huggingface_hub.try_to_load_from_cache(repo, filename)
+        return huggingface_hub.try_to_load_from_cache(repo, filename)
     except ValueError:
         raise TokenprismError(f"“{repo}” is not a valid repo name.") from None
     except OSError:
-        cached = None  # the download will say what is wrong with the cache
-    if isinstance(cached, str):
-        path = Path(cached)
-        return path if _is_sound(path) else _download(repo, filename, progress, again=True)
-    if cached is not None:
-        raise MissingFileError(f"{repo} has no {filename}.")
-    return _download(repo, filename, progress)
+        return None  # the download will say what is wrong with the cache
 
 
 def _checksum(path: Path) -> str | None:
@@ -63,12 +88,15 @@ def _checksum(path: Path) -> str | None:
 
 
 def _is_sound(path: Path) -> bool:
-    """The hub's client checks only the length, and one changed byte can change a count."""
     try:
-        data = path.read_bytes()
+        return _matches(path.read_bytes(), _checksum(path) or "")
     except OSError:
         return False
-    if (checksum := _checksum(path)) is None:
+
+
+def _matches(data: bytes, checksum: str) -> bool:
+    """The hub's client checks only the length, and one changed byte can change a count."""
+    if not _CHECKSUM.fullmatch(checksum):
         return True
     digest = hashlib.sha1 if len(checksum) == 40 else hashlib.sha256
     git_header = b"blob %d\0" % len(data)
@@ -76,64 +104,51 @@ def _is_sound(path: Path) -> bool:
     return any(digest(header + data).hexdigest() == checksum for header in headers)
 
 
-def _download(repo: str, filename: str, progress: Progress | None, *, again: bool = False) -> Path:
-    # The environment may allow minutes, during which a stalled download keeps the cache's lock.
-    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, 5)
-    # Progress is reported once a chunk, and a slow line must not pass for a stalled one.
-    constants.DOWNLOAD_CHUNK_SIZE = 1 << 15
-
+def _download(repo: str, filename: str, progress: Progress | None) -> Path:
     def work(report: Progress) -> Path:
-        class Reporter(tqdm):  # type: ignore[type-arg]
-            def __init__(self, **options: Any) -> None:
-                options["disable"] = True
-                super().__init__(**options)
-
-            def update(self, n: float | None = 1) -> None:
-                self.n += n or 0
-                report(int(self.n), int(self.total or 0) or None)
-
-        _look_before_downloading(repo, filename)
-        report(0, None)
-        return Path(
-            huggingface_hub.hf_hub_download(
-                repo,
-                filename,
-                force_download=again,
-                etag_timeout=downloads.STALL_SECONDS,
-                tqdm_class=Reporter,
-            )
-        )
+        # Where the file is absent, the client notes that in the cache, for use with no network.
+        with contextlib.suppress(errors.RemoteEntryNotFoundError):
+            _fetch_content(repo, filename, report)
+        wait = downloads.STALL_SECONDS
+        return Path(huggingface_hub.hf_hub_download(repo, filename, etag_timeout=wait))
 
     try:
-        path = unless_stalled(work, _HOST, progress, lambda: _bytes_under_way(repo))
+        return downloads.unless_stalled(work, _HOST, progress)
     except Exception as error:  # the client lets its transport's errors through
         raise _explain(error, repo, filename) from None
-    if _is_sound(path):
-        return path
-    if not again:
-        return _download(repo, filename, progress, again=True)
-    with contextlib.suppress(OSError):  # other programs trust this cache too
-        (path.parent / path.readlink()).unlink()
-        path.unlink()
-    raise UnavailableError(f"{repo}'s {filename} arrived damaged (wrong checksum).")
 
 
-def _look_before_downloading(repo: str, filename: str) -> None:
-    """Fail at once where the download would retry for a minute, or fill the disk."""
-    url = huggingface_hub.hf_hub_url(repo, filename)
-    # The download notes an absent file in the cache, for when there is no network.
-    with contextlib.suppress(errors.RemoteEntryNotFoundError):
-        file = huggingface_hub.get_hf_file_metadata(url, timeout=2 * downloads.STALL_SECONDS)
-        if (file.size or 0) > MAX_FILE_BYTES:
-            raise UnavailableError(f"{filename} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
+def _fetch_content(repo: str, filename: str, report: Progress) -> None:
+    """Put the file's content in the cache, where the client finds it and only links to it.
 
-
-def _bytes_under_way(repo: str) -> int:
-    folder = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=repo, repo_type="model"))
-    try:
-        return sum(path.stat().st_size for path in folder.glob("blobs/*.incomplete"))
-    except OSError:
-        return 0
+    The client's own download reports once in 10 MB, so a slow line would pass for a stalled
+    one, and it takes its time-outs from globals that belong to the calling program.
+    """
+    url, wait = huggingface_hub.hf_hub_url(repo, filename), 2 * downloads.STALL_SECONDS
+    file = huggingface_hub.get_hf_file_metadata(url, timeout=wait)
+    too_large = UnavailableError(f"{filename} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    if (file.size or 0) > MAX_FILE_BYTES:
+        raise too_large
+    if not (file.etag and re.fullmatch(r"\w[\w.-]*", file.etag)):
+        raise UnavailableError("the hub's answer has no checksum.")
+    report(0, None)
+    data = bytearray()
+    with huggingface_hub.get_session().stream(
+        "GET", url, headers=build_hf_headers(), follow_redirects=True, timeout=wait
+    ) as response:
+        huggingface_hub.hf_raise_for_status(response)
+        for chunk in response.iter_bytes():
+            data += chunk
+            report(len(data), file.size)
+            if len(data) > MAX_FILE_BYTES:
+                raise too_large
+    if not _matches(content := bytes(data), file.etag):
+        raise UnavailableError(f"{filename} arrived damaged (wrong checksum).")
+    folder = Path(constants.HF_HUB_CACHE, f"models--{repo.replace('/', '--')}")
+    downloads.keep(content, folder / "blobs" / file.etag)
+    if isinstance(old := _cached(repo, filename), str) and not Path(old).is_symlink():
+        Path(old).unlink(missing_ok=True)  # a damaged copy, which the client would take as it is
+    report(len(data), file.size)
 
 
 def _explain(error: BaseException, repo: str, filename: str) -> UnavailableError:
@@ -158,33 +173,3 @@ def _explain(error: BaseException, repo: str, filename: str) -> UnavailableError
     else:
         cause = "the hub cannot be reached, or the download broke off."
     return UnavailableError(f"{repo} could not be downloaded: {cause}")
-
-
-def _convert(name: str, repo: str, progress: Progress | None) -> HuggingFaceTokenizer:
-    """Build the tokenizer of a repo that has only older vocabulary files."""
-    paths = {}
-    for filename in f"{_SETTINGS} {_VOCABULARIES}".split():
-        with contextlib.suppress(MissingFileError):
-            paths[filename] = hub_file(repo, filename, progress)
-    vocabularies = [paths[filename] for filename in _VOCABULARIES.split() if filename in paths]
-    settings = paths.get("tokenizer_config.json")
-    # Denied a repo's own class, transformers quietly uses another, which may cut differently.
-    if settings and re.search(rb'"auto_map"\s*:\s*[\[{]', settings.read_bytes()):
-        raise TokenprismError(
-            f"{repo} has no tokenizer.json, and its other files cannot be read without running"
-            " its own code, which tokenprism never does."
-        )
-    if not vocabularies:
-        raise UnavailableError(f"The hub has no tokenizer files for {repo}. Check its spelling.")
-    from transformers import AutoTokenizer
-
-    problem = f"{repo} has no tokenizer.json, and its other files do not make a tokenizer"
-    try:
-        built: Any = AutoTokenizer.from_pretrained(vocabularies[0].parent, trust_remote_code=False)
-        backend = built.backend_tokenizer
-    except Exception as error:
-        raise TokenprismError(f"{problem} ({type(error).__name__}).") from None
-    # Not finding the files that it wants, transformers builds one of special tokens alone.
-    if len(built.get_vocab().keys() - built.get_added_vocab().keys()) <= 1:
-        raise TokenprismError(f"{problem} (its vocabulary is empty).")
-    return HuggingFaceTokenizer(name, backend)

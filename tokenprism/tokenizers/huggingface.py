@@ -1,26 +1,30 @@
 """The adapter for Hugging Face's tokenizers library."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import tokenizers
 
 from tokenprism.errors import TokenprismError
 from tokenprism.files.decoding import decode_text
-from tokenprism.limits import MAX_FILE_BYTES
 from tokenprism.text import repair_surrogates
-from tokenprism.tokenizers import pipelines
-from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers import pipelines, repairs
+from tokenprism.tokenizers.base import Pickled, Tokenizer
 from tokenprism.tokenizers.tokenization import (
     Integers,
     Tokenization,
     length_table,
     places_from_lengths,
 )
+
+if TYPE_CHECKING:
+    from tokenprism.tokenizers.bulk import BulkCounter
 
 _BYTE_PIECE = re.compile("<0x([0-9A-F]{2})>")
 _MAX_ID = 10_000_000
@@ -33,8 +37,8 @@ class HuggingFaceTokenizer(Tokenizer):
         """Takes `backend` over: it no longer pads, truncates, adds or matches special tokens."""
         self.name = name
         self.backend = backend
-        backend.no_padding()
-        backend.no_truncation()
+        repairs.drop_training_settings(backend)
+        repairs.drop_outer_whitespace(backend)
         self.added_before, self.added_after = _added_ids(backend)
         backend.post_processor = None  # it also trims spaces off the offsets
         self._added = backend.get_added_tokens_decoder()
@@ -49,27 +53,47 @@ class HuggingFaceTokenizer(Tokenizer):
         self._byte_fallback = bool(getattr(backend.model, "byte_fallback", False))
         self._prefix = getattr(backend.model, "continuing_subword_prefix", None) or ""
         self._suffix = getattr(backend.model, "end_of_word_suffix", None) or ""
-        self._rules = {special: pipelines.cut_rule(backend, special) for special in (False, True)}
+        self._proof = pipelines.prove_cuts(backend)
+        self._marks_start = self._proof.marks_start
+        self._rules: dict[bool, re.Pattern[str] | None] = {}
 
     @classmethod
-    def from_json(cls, name: str, data: bytes) -> Self:
-        """Read the bytes of a tokenizer.json."""
-        if len(data) > MAX_FILE_BYTES:
-            raise TokenprismError(f"{name} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
-        text = decode_text(data, name).text
+    def from_json(cls, name: str, data: bytes, config: pipelines.Settings | None = None) -> Self:
+        """Read the bytes of a tokenizer.json, with the settings of its tokenizer_config.json."""
+        if not data.startswith(b"{") or b"\0" in data[:4]:  # saved with a BOM, or as UTF-16
+            data = decode_text(data, name).text.encode()
         try:
-            return cls(name, tokenizers.Tokenizer.from_str(text))
+            backend = tokenizers.Tokenizer.from_buffer(data)
+            repairs.apply_config(backend, config or {})
+            return cls(name, backend)
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # the library raises bare Exceptions, and panics
-            raise TokenprismError(f"{name} is not a valid tokenizer.json: {error}") from None
+            cause = str(error).removeprefix("Cannot instantiate Tokenizer from buffer: ")
+            raise TokenprismError(f"{name} is not a valid tokenizer.json: {cause}") from None
 
-    def encode_block(self, text: str, special: bool, continued: bool) -> list[int]:
+    def _encode(self, text: str, special: bool) -> list[int]:
         ids: list[int] = self._run([text], special)[0].ids
         return ids
 
-    def count_block(self, text: str, special: bool, continued: bool) -> int:
+    def _count(self, text: str, special: bool) -> int:
         return len(self._run([text], special)[0])
+
+    def _count_each(self, texts: list[str], special: bool) -> list[int]:
+        return list(map(len, self._run(texts, special)))
+
+    def _load_bulk_counter(self) -> BulkCounter | None:
+        if not pipelines.suits_gigatoken(self.backend):
+            return None
+        from tokenprism.tokenizers import bulk
+
+        controls = [token.content for token in self._added.values() if token.special]
+        composes = {"type": "NFC"} in pipelines.steps(self.backend.normalizer)
+        return bulk.from_json(self.backend.to_str, controls, composes)
+
+    def _pickled_whole(self) -> Pickled:
+        added = {"added_before": self.added_before, "added_after": self.added_after}
+        return type(self), (self.name, self.backend), added
 
     def encode_many(self, texts: Sequence[str]) -> list[list[int]]:
         return [
@@ -77,9 +101,9 @@ class HuggingFaceTokenizer(Tokenizer):
             for encoding in self._run([repair_surrogates(text) for text in texts], False)
         ]
 
-    def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization:
+    def _tokenize(self, text: str, special: bool) -> Tokenization:
         if self._byte_level:
-            ids = self.encode_block(text, special, continued)
+            ids = self._encode(text, special)
             if b"".join(map(self._bytes.__getitem__, ids)) == text.encode():
                 id_array = np.array(ids, np.int64)
                 places = places_from_lengths(text, self._lengths[id_array])
@@ -93,6 +117,8 @@ class HuggingFaceTokenizer(Tokenizer):
         return Tokenization(self, text, id_array, *_places(text, encoding), verbatim=False)
 
     def cut_rule(self, special: bool) -> re.Pattern[str] | None:
+        if special not in self._rules:
+            self._rules[special] = pipelines.cut_rule(self.backend, self._proof, special)
         return self._rules[special]
 
     def token_bytes(self, token_id: int) -> bytes:

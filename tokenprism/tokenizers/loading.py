@@ -1,75 +1,128 @@
 """Tokenizers by name, each held once a process."""
 
 import threading
+from collections import OrderedDict
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from tokenprism.downloads import Progress
-from tokenprism.errors import TokenprismError
-from tokenprism.limits import MAX_FILE_BYTES
+from tokenprism.errors import TokenprismError, UnavailableError
+from tokenprism.figure import Certainty, Figure
+from tokenprism.limits import MAX_COLUMNS
+from tokenprism.models import Model, find_model
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.catalog import CATALOG, Entry
-from tokenprism.tokenizers.names import resolve
+from tokenprism.tokenizers.claude import claude_adapter
 
-_OTHER_REPOS_KEPT = 4
-_catalog: dict[Entry, Tokenizer] = {}
-_other_repos: dict[Entry, Tokenizer] = {}
-_locks: WeakValueDictionary[Entry, threading.Lock] = WeakValueDictionary()
+_CacheKey = tuple[Entry, str]
+"""With the fingerprint of a file, which may change."""
+
+_OTHERS_KEPT = MAX_COLUMNS
+_catalog: dict[_CacheKey, Tokenizer] = {}
+_others: OrderedDict[_CacheKey, Tokenizer] = OrderedDict()
+_locks: WeakValueDictionary[_CacheKey, threading.Lock] = WeakValueDictionary()
 _bookkeeping = threading.Lock()
 
 
 def load(name: str | Path, progress: Progress | None = None) -> Tokenizer:
-    """The tokenizer of an encoding, a model, a hub repo or a tokenizer.json.
+    """The tokenizer of an encoding, a model, a hub repo, a file or a model's folder.
 
-    >>> load("GPT-4o")
-    <Tokenizer 'o200k_base'>
+    >>> load("Llama-3.3-70B")
+    <Tokenizer 'llama3'>
     """
-    resolved = resolve(str(name), files=True)
-    if resolved.estimate:
-        # A bare number cannot say that it is an estimate, so the caller must choose one.
+    model = find_model(str(name), files=True)
+    if model.estimate:
+        # The related tokenizer would pass its counts and IDs off as this model's.
         raise TokenprismError(
-            f"The tokenizer of {resolved.name} is not published. For an estimate,"
-            f" load {resolved.entry.name} by its own name."
+            f"The tokenizer of {model.name} cannot be had. For an estimate,"
+            f" load {model.tokenizer.name} by its own name."
         )
-    return load_entry(resolved.entry, progress)
+    return load_model(model, progress)
+
+
+def load_model(model: Model, progress: Progress | None = None) -> Tokenizer:
+    """The tokenizer that counts for a model. Show its counts through `figure_of`."""
+    return load_entry(model.tokenizer, progress)
+
+
+def loaded(model: Model) -> Tokenizer | None:
+    """The model's tokenizer, if it is in memory."""
+    return _find((model.tokenizer, ""))
+
+
+def figure_of(model: Model, tokens: int) -> Figure:
+    """A count by the model's tokenizer, with how far it can be trusted.
+
+    >>> print(figure_of(find_model("gpt-5"), 1200), figure_of(find_model("claude-opus-4-5"), 1300))
+    1,200 ≈ 1,300
+    """
+    adapter = claude_adapter() if model.tokenizer.source == "Claude" else Tokenizer
+    reasons = tuple(filter(None, [model.estimate, adapter.estimate]))
+    least = Certainty.ESTIMATE if reasons else Certainty.EXACT
+    return Figure(tokens, max(least, adapter.certainty), reasons)
 
 
 def load_entry(entry: Entry, progress: Progress | None = None) -> Tokenizer:
-    if entry.source == "file":
-        return _read_file(entry)  # never kept, as the file may change
-    kept = _catalog if CATALOG.get(entry.name) == entry else _other_repos
+    key = (entry, _fingerprint(entry))
     with _bookkeeping:
-        lock = _locks.setdefault(entry, threading.Lock())
+        lock = _locks.setdefault(key, threading.Lock())
     with lock:
-        tokenizer = kept.get(entry) or _build(entry, progress)
+        if tokenizer := _find(key):
+            return tokenizer
+        try:
+            tokenizer = _build(entry, progress)
+        except UnavailableError as error:
+            at_hand = (e.name for e in CATALOG.values() if e.source in ("embedded", "Claude"))
+            raise type(error)(f"{error} These need no download: {', '.join(at_hand)}.") from None
+        tokenizer.reload = (_unpickle, key)
         with _bookkeeping:
-            kept[entry] = tokenizer
-            if len(_other_repos) > _OTHER_REPOS_KEPT:
-                del _other_repos[next(iter(_other_repos))]
+            (_catalog if CATALOG.get(entry.name) == entry else _others)[key] = tokenizer
+            if len(_others) > _OTHERS_KEPT:
+                _others.popitem(last=False)
         return tokenizer
+
+
+def _find(key: _CacheKey) -> Tokenizer | None:
+    with _bookkeeping:
+        if key in _others:
+            _others.move_to_end(key)
+        return _catalog.get(key) or _others.get(key)
+
+
+def _unpickle(entry: Entry, fingerprint: str) -> Tokenizer:
+    if tokenizer := _find((entry, fingerprint)):
+        return tokenizer
+    if _fingerprint(entry) != fingerprint:
+        raise TokenprismError(f"{entry.location} is not the tokenizer that was pickled.")
+    return load_entry(entry)
+
+
+def _fingerprint(entry: Entry) -> str:
+    if entry.source != "file":
+        return ""
+    from tokenprism.tokenizers.own_files import fingerprint
+
+    return fingerprint(entry.name, Path(entry.location))
 
 
 def _build(entry: Entry, progress: Progress | None) -> Tokenizer:
     # Each source imports its own libraries, and only when it is asked for.
-    if entry.source == "OpenAI":
-        from tokenprism.tokenizers.openai import load_encoding
+    match entry.source:
+        case "OpenAI":
+            from tokenprism.tokenizers.openai import load_encoding
 
-        return load_encoding(entry.name, progress)
-    if entry.source == "embedded":
-        from tokenprism.tokenizers.embedded import LOADERS
+            return load_encoding(entry.name, progress)
+        case "embedded":
+            from tokenprism.tokenizers.embedded import LOADERS
 
-        return LOADERS[entry.name](entry.name)
-    from tokenprism.tokenizers.hub import load_repo
+            return LOADERS[entry.name](entry.name)
+        case "Claude":
+            return claude_adapter()(entry.name, entry.location)
+        case "Hugging Face":
+            from tokenprism.tokenizers.hub import load_repo
 
-    return load_repo(entry.name, entry.location, progress)
+            return load_repo(entry.name, entry.location, progress)
+        case "file":
+            from tokenprism.tokenizers.own_files import read_path
 
-
-def _read_file(entry: Entry) -> Tokenizer:
-    from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
-
-    try:
-        with Path(entry.location).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise TokenprismError(f"{entry.name} cannot be read: {error.strerror}.") from None
-    return HuggingFaceTokenizer.from_json(entry.name, data)
+            return read_path(entry.name, Path(entry.location))

@@ -2,85 +2,184 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
-from tokenprism.tokenizers import cuts
+from tokenprism.tokenizers import cuts, patterns
 
-Step = dict[str, Any]
+Settings = dict[str, Any]
 
 _PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
 _HIDDEN = [byte for byte in range(256) if byte not in _PRINTABLE]
 BYTE_OF_LETTER = {chr(b): b for b in _PRINTABLE} | {chr(256 + i): b for i, b in enumerate(_HIDDEN)}
 """Byte-level vocabularies write each byte as one printable letter: "Ġ" is a space."""
 
-_CONTRACTION = "(?i:'s|'t|'re|'ve|'m|'ll|'d)"
-_LEAD = r"[^\r\n\p{L}\p{N}]?"
-_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
-# The patterns of Qwen 2 and 3, Llama 3, o200k and Tekken, and their recombinations.
-_GPT_PATTERNS = {
-    rf"{words}|{digits}| ?[^\s\p{{L}}\p{{N}}]+{line_ends}*|\s*[\r\n]+|\s+(?!\S)|\s+"
-    for words in [
-        rf"{_CONTRACTION}|{_LEAD}\p{{L}}+",
-        f"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}?|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}?",
-        f"{_LEAD}{_UPPER}*{_LOWER}+|{_LEAD}{_UPPER}+{_LOWER}*",
-    ]
-    for digits in [r"\p{N}", r"\p{N}{1,3}"]
-    for line_ends in [r"[\r\n]", r"[\r\n/]"]
-}
+# They keep each space, join nothing across one, and turn no visible character into one.
+_KEEPING_SPACES = {"NFC", "NFD", "NFKC", "NFKD", "Lowercase"}
+SPACE_TO_MARKER = {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}
+MARKER_IN_FRONT = {"type": "Prepend", "prepend": "▁"}
+_BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
-def steps(component: Any) -> list[Step]:
+class Proof(NamedTuple):
+    """Which cuts hold for a pipeline."""
+
+    rules: tuple[str, ...] = ()
+    marks_start: bool = False
+    """It puts a space in front of a text, so a later block needs a lead-in."""
+    unsplit: bool = False
+    """Only the vocabulary keeps tokens apart, so a cut holds only where no piece spans it."""
+
+
+def steps(component: Any) -> list[Settings]:
     """A normalizer, pre-tokenizer or decoder as a flat list of its steps' settings."""
     return _flatten(json.loads(component.__getstate__())) if component is not None else []
 
 
-def _flatten(step: Step) -> list[Step]:
+def _flatten(step: Settings) -> list[Settings]:
     if step["type"] != "Sequence":
         return [step]
     inner = step.get("normalizers") or step.get("pretokenizers") or step.get("decoders") or []
     return [flat for child in inner for flat in _flatten(child)]
 
 
-def cut_rule(backend: Any, special: bool) -> re.Pattern[str] | None:
-    """The cuts proven for this pipeline; an unfamiliar one gets none, and is tokenized whole."""
+def cut_rule(backend: Any, proof: Proof, special: bool) -> re.Pattern[str] | None:
+    """The proven cuts, less those that an added token or a piece could span."""
     matched = [t for t in backend.get_added_tokens_decoder().values() if special or not t.special]
-    if any(t.rstrip or t.single_word or re.search(r"\s", t.content) for t in matched):
+    if any(token.rstrip or token.single_word for token in matched):
         return None
-    if any(t.normalized for t in matched) and backend.normalizer is not None:
+    if any(token.normalized for token in matched) and steps(backend.normalizer):
         return None
-    rules = _rules(backend)
+    rules = proof.rules
     if any(token.lstrip for token in matched):
-        rules = [rule for rule in rules if rule != cuts.LINE_START]
-    return cuts.compile_rules(rules, [token.content for token in matched])
+        rules = tuple(rule for rule in rules if rule != cuts.LINE_START)
+    pieces = _pieces(backend) if proof.unsplit else []
+    reserved = [token.content for token in matched]
+    if proof.marks_start:
+        return cuts.compile_with_lead_in(rules, pieces, reserved)
+    return cuts.compile_rules(rules, [*pieces, *reserved])
 
 
-def _rules(backend: Any) -> list[str]:
-    normalizers = {step["type"] for step in steps(backend.normalizer)}
-    splitters = steps(backend.pre_tokenizer)
-    kinds = [step["type"] for step in splitters]
-    if normalizers <= {"NFC"} and _splits_like_gpt(splitters):
-        return list(cuts.GPT_RULES)
-    if normalizers <= {"BertNormalizer"} and kinds == ["BertPreTokenizer"]:
-        return [cuts.BEFORE_SPACE, cuts.LINE_START, cuts.WORD_END]
-    if (
-        normalizers <= {"Precompiled"}
-        and kinds == ["WhitespaceSplit", "Metaspace"]
-        and splitters[1]["prepend_scheme"] == "always"
-        and (not normalizers or backend.normalizer.normalize_str("a\nb c") == "a b c")
+def prove_cuts(backend: Any) -> Proof:
+    """An unfamiliar pipeline gets no cuts, and is tokenized whole."""
+    normalizers, splitters = steps(backend.normalizer), steps(backend.pre_tokenizer)
+    changes, kinds = {s["type"] for s in normalizers}, [s["type"] for s in splitters]
+    if changes <= _KEEPING_SPACES and _splits_like_gpt(splitters):
+        rules = cuts.GPT_RULES if changes <= {"NFC"} else (cuts.BEFORE_SPACE,)
+        return Proof(rules, marks_start=splitters[-1]["add_prefix_space"])
+    if changes <= {"BertNormalizer"} and kinds == ["BertPreTokenizer"]:
+        return Proof((cuts.BEFORE_SPACE, cuts.LINE_START, cuts.WORD_END))
+    if _splits_at_whitespace(backend, normalizers, splitters):
+        return Proof((cuts.BEFORE_SPACE, cuts.LINE_START))
+    marks_start = _marks_start_if_only_marking_spaces(normalizers, splitters)
+    if marks_start is not None and _merges_only_known_neighbours(backend):
+        return Proof(cuts.GPT_RULES, marks_start, unsplit=True)
+    if changes <= _KEEPING_SPACES and kinds == ["Metaspace"] and splitters[0]["split"]:
+        return Proof((cuts.BEFORE_SPACE,))
+    return Proof()
+
+
+def suits_gigatoken(backend: Any) -> bool:
+    """Whether it is one of the pipelines on which the tests compare gigatoken's IDs."""
+    normalizers, splitters = steps(backend.normalizer), steps(backend.pre_tokenizer)
+    added = backend.get_added_tokens_decoder().values()
+    if not _is_plain_bpe(backend.model) or any(
+        not t.special and (t.lstrip or t.rstrip or t.single_word or (t.normalized and normalizers))
+        for t in added
     ):
-        return [cuts.BEFORE_SPACE, cuts.LINE_START]
-    return []
+        return False
+    if normalizers == [SPACE_TO_MARKER]:
+        unmarked = _marks_start_if_only_marking_spaces(normalizers, splitters) is False
+        return unmarked and _falls_back_to_bytes(backend) and not backend.model.ignore_merges
+    known = [[], [patterns.QWEN], [patterns.LLAMA3], [patterns.O200K], patterns.DEEPSEEK]
+    return (
+        normalizers in ([], [{"type": "NFC"}])
+        and _splits_like_gpt(splitters)
+        and not splitters[-1]["add_prefix_space"]
+        and _regexes(splitters[:-1]) in known
+        and all(backend.model.token_to_id(letter) is not None for letter in BYTE_OF_LETTER)
+    )
 
 
-def _splits_like_gpt(splitters: list[Step]) -> bool:
+def _splits_like_gpt(splitters: list[Settings]) -> bool:
     match splitters:
-        case [{"type": "ByteLevel", "add_prefix_space": False, "use_regex": True}]:
+        case [{"type": "ByteLevel", "use_regex": True}]:
             return True
-        case [{"type": "Digits"}, *rest]:
-            return _splits_like_gpt(rest)
-        case [
-            {"type": "Split", "pattern": {"Regex": regex}, "behavior": "Isolated", "invert": False},
-            {"type": "ByteLevel", "add_prefix_space": False, "use_regex": False},
-        ]:
-            return regex in _GPT_PATTERNS
+        case [{"type": "Digits"}, *rest, {"add_prefix_space": False} as last]:
+            return _splits_like_gpt([*rest, last])
+        case [*splits, {"type": "ByteLevel", "add_prefix_space": False, "use_regex": False}]:
+            found = _regexes(splits)
+            return found == patterns.DEEPSEEK or (
+                len(found) == 1 and found[0] in patterns.GPT_FAMILY
+            )
     return False
+
+
+def _regexes(splitters: list[Settings]) -> list[str | None]:
+    return [
+        step["pattern"].get("Regex")
+        if step["type"] == "Split" and step["behavior"] == "Isolated" and not step["invert"]
+        else None
+        for step in splitters
+    ]
+
+
+def _splits_at_whitespace(
+    backend: Any, normalizers: list[Settings], splitters: list[Settings]
+) -> bool:
+    match splitters:
+        case [{"type": "Whitespace" | "WhitespaceSplit"}]:
+            pass
+        case [{"type": "WhitespaceSplit"}, {"type": "Metaspace", "prepend_scheme": "always"}]:
+            pass
+        case _:
+            return False
+    changes = {step["type"] for step in normalizers if not squeezes_spaces(step)}
+    return changes <= {*_KEEPING_SPACES, "StripAccents", "Precompiled"} and (
+        not changes or backend.normalizer.normalize_str("a\nb c").split() == ["a", "b", "c"]
+    )
+
+
+def squeezes_spaces(step: Settings) -> bool:
+    return step == {"type": "Replace", "pattern": {"Regex": " {2,}"}, "content": " "}
+
+
+def _marks_start_if_only_marking_spaces(
+    normalizers: list[Settings], splitters: list[Settings]
+) -> bool | None:
+    """None unless all that it does to a text is to write each space as "▁", as Gemma does."""
+    match splitters:
+        case [{"type": "Metaspace", "replacement": "▁"} as step] if not normalizers:
+            return bool(step["prepend_scheme"] != "never")
+        case [] | [{"type": "Split", "pattern": {"String": " "}, "invert": False}]:
+            # No space is left to split at.
+            if normalizers in ([SPACE_TO_MARKER], [MARKER_IN_FRONT, SPACE_TO_MARKER]):
+                return len(normalizers) == 2
+    return None
+
+
+def _merges_only_known_neighbours(backend: Any) -> bool:
+    """Not if unknown characters are dropped or fused, or a whole block is looked up first."""
+    model = backend.model
+    if not _is_plain_bpe(model) or model.ignore_merges:
+        return False
+    if model.byte_fallback:
+        return _falls_back_to_bytes(backend)
+    return bool(model.unk_token) and not model.fuse_unk
+
+
+def _is_plain_bpe(model: Any) -> bool:
+    return type(model).__name__ == "BPE" and not (
+        model.continuing_subword_prefix or model.end_of_word_suffix
+    )
+
+
+def _falls_back_to_bytes(backend: Any) -> bool:
+    model = backend.model
+    return model.byte_fallback and all(model.token_to_id(p) is not None for p in _BYTE_PIECES)
+
+
+def _pieces(backend: Any) -> list[str]:
+    """The stretches of text that a merge can make one token."""
+    added = {token.content for token in backend.get_added_tokens_decoder().values()}
+    pieces = backend.get_vocab(with_added_tokens=False).keys() - added - set(_BYTE_PIECES)
+    return cuts.as_text(pieces)

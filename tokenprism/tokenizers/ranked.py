@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+import threading
+from binascii import a2b_base64
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import tiktoken
 
 from tokenprism.errors import TokenprismError
-from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers import cuts
 from tokenprism.tokenizers.base import Tokenizer
 
 if TYPE_CHECKING:
+    from tokenprism.tokenizers.bulk import BulkCounter
     from tokenprism.tokenizers.tokenization import Integers, Tokenization
+
+_WORTH_NUMPY = 20_000
 
 
 class TiktokenTokenizer(Tokenizer):
@@ -24,23 +27,46 @@ class TiktokenTokenizer(Tokenizer):
     def __init__(
         self,
         name: str,
-        ranks: dict[bytes, int],
+        rank_file: bytes,
         pattern: str,
         special_tokens: dict[str, int],
+        *,
         added_before: tuple[int, ...] = (),
+        first_id: int = 0,
+        encoding: tiktoken.Encoding | None = None,
     ) -> None:
+        """`rank_file` is a .tiktoken file's bytes, and `first_id` the ID of its rank 0.
+
+        Pass `encoding` if one is built already. Otherwise it is built at first use, which a
+        count in bulk may never come to.
+        """
         self.name = name
-        self.ranks = ranks
         self.pattern = pattern
         self.special_ids = frozenset(special_tokens.values())
         self.added_before = added_before
+        self._rank_file, self._first_id = rank_file, first_id
         self._special_tokens = special_tokens
         self._markers = frozenset(special_tokens)
-        self._encoding = tiktoken.Encoding(
-            name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=special_tokens
-        )
+        self._built, self._building = encoding, threading.Lock()
 
-    def encode_block(self, text: str, special: bool, continued: bool) -> list[int]:
+    @cached_property
+    def ranks(self) -> dict[bytes, int]:
+        fields = self._rank_file.split()
+        ids = map(self._first_id.__add__, map(int, fields[1::2]))
+        return dict(zip(map(a2b_base64, fields[::2]), ids, strict=True))
+
+    @property
+    def _encoding(self) -> tiktoken.Encoding:
+        with self._building:
+            self._built = self._built or tiktoken.Encoding(
+                self.name,
+                pat_str=self.pattern,
+                mergeable_ranks=self.ranks,
+                special_tokens=self._special_tokens,
+            )
+        return self._built
+
+    def _encode(self, text: str, special: bool) -> list[int]:
         allowed = self._allowed(special)
         try:
             # Not encode_ordinary, which panics where this raises.
@@ -48,26 +74,29 @@ class TiktokenTokenizer(Tokenizer):
         except ValueError:
             raise self._run_too_long() from None
 
-    def count_block(self, text: str, special: bool, continued: bool) -> int:
+    def _count(self, text: str, special: bool) -> int:
+        if len(text) < _WORTH_NUMPY:
+            return len(self._encode(text, special))
         return len(self._id_buffer(text, self._allowed(special)))
 
-    def count_many(self, texts: Sequence[str]) -> list[int]:
-        import numpy as np
-
+    def _count_each(self, texts: list[str], special: bool) -> list[int]:
         # One call for all of them: tiktoken starts afresh after a control token.
         marker = min(self._markers)
-        if not texts or any(marker in text for text in texts):
-            return super().count_many(texts)
-        ids = self._id_buffer(marker.join(map(repair_surrogates, texts)), frozenset([marker]))
-        between = np.flatnonzero(ids == self._encoding.encode_single_token(marker))
+        if special or len(texts) < 10 or any(marker in text for text in texts):
+            return super()._count_each(texts, special)
+        import numpy as np
+
+        ids = self._id_buffer(marker.join(texts), frozenset([marker]))
+        between = np.flatnonzero(ids == self._special_tokens[marker])
         counts: list[int] = (np.diff(between, prepend=-1, append=len(ids)) - 1).tolist()
         return counts
 
-    def for_one_thread(self) -> Tokenizer:
-        # The pattern is 1.4 times as fast on the first thread to use it.
-        return TiktokenTokenizer(self.name, self.ranks, self.pattern, self._special_tokens)
+    def _load_bulk_counter(self) -> BulkCounter | None:
+        from tokenprism.tokenizers import bulk
 
-    def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization:
+        return bulk.from_ranks(self._rank_file, self.pattern, self._markers)
+
+    def _tokenize(self, text: str, special: bool) -> Tokenization:
         from tokenprism.tokenizers.tokenization import Tokenization, places_from_lengths
 
         ids = self._id_buffer(text, self._allowed(special))

@@ -17,7 +17,7 @@ def token_records(tokens: Tokenization) -> Iterator[dict[str, object]]:
             "bytes": tokenizer.token_bytes(token_id).hex(" "),
         }
 
-    places = zip(tokens.ids, tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
-    for token_id, start, end in places:
-        text = tokens.text[start:end]
-        yield {"id": token_id, "text": text, "start": start, "end": end, **describe(token_id)}
+    columns = (tokens.id_array.tolist(), tokens.starts.tolist(), tokens.ends.tolist())
+    for token_id, start, end in zip(*columns, strict=True):
+        text, shown = tokens.text[start:end], token_id if tokenizer.has_ids else None
+        yield {"id": shown, "text": text, "start": start, "end": end, **describe(token_id)}

@@ -1,7 +1,6 @@
-"""The adapter for sentencepiece: BPE with byte fallback and no normalizing, as Mistral's."""
+"""The adapter for sentencepiece."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 from sentencepiece import SentencePieceProcessor
 
 from tokenprism.tokenizers import cuts
-from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers.base import Pickled, Tokenizer
 from tokenprism.tokenizers.tokenization import (
     Integers,
     Tokenization,
@@ -20,23 +19,25 @@ from tokenprism.tokenizers.tokenization import (
 
 
 class SentencePieceTokenizer(Tokenizer):
+    _marks_start = True
+
     def __init__(self, name: str, model: bytes) -> None:
         self.name = name
         self.processor: Any = SentencePieceProcessor(model_proto=model)
-        self._pieces: list[str] = self.processor.id_to_piece(list(range(len(self.processor))))
-        self._controls = {p: i for i, p in enumerate(self._pieces) if self.processor.is_control(i)}
+        processor = self.processor
+        self._pieces: list[str] = processor.id_to_piece(list(range(len(processor))))
+        self._controls = {p: i for i, p in enumerate(self._pieces) if processor.is_control(i)}
         self.special_ids = frozenset(self._controls.values())
-        self.added_before = (self.processor.bos_id(),)
-
-    def encode_block(self, text: str, special: bool, continued: bool) -> list[int]:
-        return [i for _, ids, _ in self._runs(text, special, continued) for i in ids]
-
-    def tokenize_block(self, text: str, special: bool, continued: bool) -> Tokenization:
-        return join([self._place(*run) for run in self._runs(text, special, continued)])
+        if not processor.is_byte(processor.piece_to_id("<0x00>")):
+            self.unknown_id = processor.unk_id()
+        # The file does not say what its model adds. Llama and Mistral open a text; T5 closes it.
+        if processor.bos_id() >= 0:
+            self.added_before = (processor.bos_id(),)
+        elif processor.eos_id() >= 0:
+            self.added_after = (processor.eos_id(),)
 
     def cut_rule(self, special: bool) -> re.Pattern[str] | None:
-        # Text after a control token gets a word marker, which a block cannot know.
-        return None if special else self._rule
+        return self._rules[special]
 
     def token_bytes(self, token_id: int) -> bytes:
         piece = self.spelling(token_id)
@@ -52,42 +53,81 @@ class SentencePieceTokenizer(Tokenizer):
     def vocabulary(self) -> dict[int, bytes]:
         return {token_id: self.token_bytes(token_id) for token_id in range(len(self._pieces))}
 
-    def _runs(
-        self, text: str, special: bool, continued: bool
-    ) -> Iterator[tuple[str, list[int], bool]]:
-        """Each stretch of text or control token: its text, IDs, and whether a marker opens it."""
-        for index, run in enumerate(self._control_pattern.split(text) if special else [text]):
-            if index % 2:
-                yield run, [self._controls[run]], False
-            elif continued:
-                # Only a text's start gets a word marker. A line end, which merges with nothing,
-                # takes this block's marker, and the two are dropped.
-                yield run, self.processor.encode("\n" + run)[2:], False
-            else:
-                yield run, self.processor.encode(run), bool(run)
+    def _encode(self, text: str, special: bool) -> list[int]:
+        ids: list[int] = []
+        for run, control in self._runs(text, special):
+            ids += self.processor.encode(run) if control is None else [control]
+        return ids
 
-    def _place(self, text: str, ids: list[int], prefixed: bool) -> Tokenization:
-        id_array = np.array(ids, np.int64)
-        lengths = self._lengths[id_array]
-        if prefixed:
+    def _tokenize(self, text: str, special: bool) -> Tokenization:
+        return join([self._place(*run) for run in self._runs(text, special)])
+
+    def _pickled_whole(self) -> Pickled:
+        return type(self), (self.name, self.processor.serialized_model_proto())
+
+    def _runs(self, text: str, special: bool) -> list[tuple[str, int | None]]:
+        """Each stretch of text, and each control token with its ID."""
+        runs = self._control_pattern.split(text) if special and self._controls else [text]
+        return [(run, self._controls[run] if i % 2 else None) for i, run in enumerate(runs)]
+
+    def _place(self, text: str, control: int | None) -> Tokenization:
+        if control is None and not self._keeps_text:
+            found = self.processor.encode(text, out_type="offset_mapping")
+            starts, ends = np.array(found["offsets"], np.int64).reshape(-1, 2).T
+            # The pieces of one character come empty but for the last: let them share it.
+            word_start = np.array([piece == "▁" for piece in found["pieces"]], bool)
+            ends = np.where((starts == ends) & ~word_start, np.minimum(ends + 1, len(text)), ends)
+            ids = np.array(found["ids"], np.int64)
+            return Tokenization(self, text, ids, starts, np.maximum.accumulate(ends), False)
+        ids = np.array(self.processor.encode(text) if control is None else [control], np.int64)
+        lengths = self._lengths[ids]
+        if text and control is None and self._settings.normalizer_spec.add_dummy_prefix:
             lengths[0] -= 1
         places = places_from_lengths(text.replace("▁", " "), lengths)
-        return Tokenization(self, text, id_array, *places, verbatim="▁" not in text)
+        return Tokenization(self, text, ids, *places, verbatim="▁" not in text)
+
+    @cached_property
+    def _settings(self) -> Any:
+        from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+        return ModelProto.FromString(self.processor.serialized_model_proto())
+
+    @property
+    def _is_bpe(self) -> bool:
+        trainer = self._settings.trainer_spec
+        return bool(trainer.model_type == trainer.BPE)
+
+    @cached_property
+    def _keeps_text(self) -> bool:
+        """Whether it loses and changes nothing, as Llama's and Mistral's."""
+        normalizer = self._settings.normalizer_spec
+        return self.unknown_id is None and not (
+            normalizer.precompiled_charsmap
+            or normalizer.remove_extra_whitespaces
+            or self._settings.trainer_spec.treat_whitespace_as_suffix
+        )
 
     @cached_property
     def _control_pattern(self) -> re.Pattern[str]:
-        return re.compile(f"({'|'.join(map(re.escape, self._controls))})")
+        longest_first = sorted(self._controls, key=len, reverse=True)
+        return re.compile(f"({'|'.join(map(re.escape, longest_first))})")
 
     @cached_property
     def _lengths(self) -> Integers:
         return length_table(self.vocabulary())
 
     @cached_property
-    def _rule(self) -> re.Pattern[str] | None:
+    def _rules(self) -> dict[bool, re.Pattern[str] | None]:
+        # Unigram adds scores up along the whole text, and rounding then settles its ties.
+        if not (self._is_bpe and self._keeps_text):
+            return {False: None, True: None}
         # Nothing is pre-split, so a cut is safe if no piece of the vocabulary spans it.
-        pieces = [
-            piece.replace("▁", " ")
+        pieces = cuts.as_text(
+            piece
             for token_id, piece in enumerate(self._pieces)
             if token_id not in self.special_ids and not self.processor.is_byte(token_id)
-        ]
-        return cuts.compile_rules(cuts.GPT_RULES, pieces)
+        )
+        return {
+            special: cuts.compile_with_lead_in(cuts.GPT_RULES, pieces, controls)
+            for special, controls in [(False, {}), (True, self._controls)]
+        }

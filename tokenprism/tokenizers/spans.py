@@ -82,7 +82,7 @@ def _marks(tokens: Tokenization, ids: list[int], starts: list[int], ends: list[i
         "unknown" if i == tokenizer.unknown_id else "special" if i in tokenizer.special_ids else ""
         for i in ids
     ]
-    if tokens.verbatim:
+    if tokens.verbatim or not tokenizer.has_ids:
         return marks
     # Tokens that share characters are compared with the text together.
     groups = [i for i in range(len(ids)) if i == 0 or starts[i] >= ends[i - 1]]

@@ -10,10 +10,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from tokenprism.errors import TokenprismError
+
 if TYPE_CHECKING:
     from tokenprism.tokenizers.base import Tokenizer
 
 Integers = NDArray[np.int64]
+
+
+class NoIdsError(TokenprismError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} has counts but no token IDs: its maker has not published them.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +41,16 @@ class Tokenization:
 
     @cached_property
     def ids(self) -> list[int]:
+        if not self.tokenizer.has_ids:
+            raise NoIdsError(self.tokenizer.name)
         ids: list[int] = self.id_array.tolist()
         return ids
+
+    def after(self, tokens: int, characters: int) -> Tokenization:
+        """Without its first tokens and the characters that they stand for."""
+        starts, ends = (np.maximum(at[tokens:] - characters, 0) for at in (self.starts, self.ends))
+        text, ids = self.text[characters:], self.id_array[tokens:]
+        return Tokenization(self.tokenizer, text, ids, starts, ends, self.verbatim)
 
     def __len__(self) -> int:
         return len(self.id_array)

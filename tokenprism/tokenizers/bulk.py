@@ -1,0 +1,116 @@
+"""The adapter for gigatoken: counts in bulk, where its IDs are the reference library's."""
+
+import re
+import tempfile
+import threading
+import unicodedata
+from collections.abc import Callable, Collection
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import gigatoken
+import numpy as np
+
+from tokenprism.tokenizers import patterns
+
+_SCHEMES = {
+    patterns.R50K: "gpt2",
+    patterns.CL100K: "gpt4",
+    patterns.O200K: "o200k",
+    patterns.LLAMA3: "olmo3",
+    patterns.TEKKEN: "nemotron",
+}
+# It remembers every word that it has seen, so it is loaded afresh after this many tokens.
+_TOKENS_A_LOAD = 30_000_000
+
+
+class BulkCounter:
+    def __init__(
+        self,
+        load: Callable[[], Any],
+        misread: dict[bool, Collection[str]],
+        normalizes: bool = False,
+    ) -> None:
+        """`misread` has the control tokens that it gets wrong, for each setting of `special`."""
+        self._load, self._backend = load, load()
+        self._misread = {special: _any_of(tokens) for special, tokens in misread.items()}
+        self._normalizes = normalizes
+        self._tokens_seen = 0
+        self._lock = threading.Lock()
+
+    def encode(self, text: str) -> list[int]:
+        ids: list[int] = self._backend.encode(text).tolist()
+        return ids
+
+    def count(
+        self, texts: list[str], special: bool, reference: Callable[[list[str]], list[int]]
+    ) -> list[int]:
+        """Each text's count. Those that gigatoken may get wrong go to `reference`."""
+        doubtful = self.doubtful(texts, special)
+        trusted = texts.copy()
+        for index in doubtful:
+            trusted[index] = ""
+        with self._lock:
+            if self._tokens_seen > _TOKENS_A_LOAD:
+                self._backend, self._tokens_seen = None, 0  # never two in memory
+                self._backend = self._load()
+            counts = list(map(len, map(self._backend.encode, trusted)))
+            self._tokens_seen += sum(counts)
+        for index, count in zip(doubtful, reference([texts[i] for i in doubtful]), strict=True):
+            counts[index] = count
+        return counts
+
+    def doubtful(self, texts: list[str], special: bool) -> list[int]:
+        """Which texts hold a control token, or a character on which Unicode versions differ."""
+        wide = "".join([text for text in texts if not text.isascii()])
+        seen = np.zeros(0x110000, bool)
+        seen[np.frombuffer(wide.encode("utf-32-le", "surrogatepass"), np.uint32)] = True
+        new = [c for c in map(chr, np.flatnonzero(seen).tolist()) if _is_new(c, self._normalizes)]
+        found: set[int] = set()
+        for pattern in filter(None, [_any_of(new), self._misread[special]]):
+            found.update(i for i, match in enumerate(map(pattern.search, texts)) if match)
+        return sorted(found)
+
+
+def from_ranks(rank_file: bytes, pattern: str, controls: Collection[str]) -> BulkCounter | None:
+    def load() -> Any:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "ranks")
+            path.write_bytes(rank_file)
+            return gigatoken.Tokenizer.from_tiktoken(path, _SCHEMES[pattern], {}).backend
+
+    return _if_it_loads(load, {False: (), True: controls}, normalizes=False)
+
+
+def from_json(
+    to_json: Callable[[], str], controls: Collection[str], normalizes: bool
+) -> BulkCounter | None:
+    def load() -> Any:
+        return gigatoken.Tokenizer.from_json(to_json()).backend
+
+    return _if_it_loads(load, {False: controls, True: controls}, normalizes)
+
+
+def _if_it_loads(
+    load: Callable[[], Any], misread: dict[bool, Collection[str]], normalizes: bool
+) -> BulkCounter | None:
+    try:
+        return BulkCounter(load, misread, normalizes)
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # it refuses some vocabularies, such as p50k_base's, and may panic
+        return None
+
+
+def _any_of(strings: Collection[str]) -> re.Pattern[str] | None:
+    return re.compile("|".join(map(re.escape, sorted(strings)))) if strings else None
+
+
+@cache
+def _is_new(character: str, normalizes: bool) -> bool:
+    """Python's Unicode is no newer than either library's, but for the reference's NFC tables."""
+    if unicodedata.category(character) in ("Cn", "Cs"):
+        return True
+    recent = unicodedata.ucd_3_2_0.category(character) == "Cn"
+    return normalizes and recent and unicodedata.category(character).startswith("M")
