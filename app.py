@@ -27,7 +27,7 @@ def main() -> None:
     pages = [
         st.Page(f"pages/{name}.py", title=name.title(), icon=icon) for name, icon in PAGES.items()
     ]
-    frame.run(st.navigation(pages, position="top"))
+    frame.run(st.navigation(pages, position="top"), pages)
 
 
 app = st.App(

@@ -1,5 +1,6 @@
-"""What surrounds every page: styles, the tab's memory, sharing and large type."""
+"""What surrounds every page: its name, styles, the tab's memory, sharing and large type."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -13,6 +14,7 @@ from components.widgets.token_html import stylesheet
 from tokenprism.errors import TokenprismError
 
 _HERE = Path(__file__).parent
+_NAME = '<div class="app-name"><i></i><i></i><i></i><span>tokenprism</span></div>'
 
 
 def configure() -> None:
@@ -20,11 +22,12 @@ def configure() -> None:
     st.set_page_config("tokenprism", page_icon=str(_HERE / "icon.svg"), layout="wide")
 
 
-def run(page: Page) -> None:
+def run(page: Page, pages: Sequence[Page]) -> None:
     st.set_page_config(f"{page.title} · tokenprism")
     state.begin_run()
     st.html(f"<style>{stylesheet()}{(_HERE / 'frame.css').read_text()}</style>")
     with st.container(key="app_tools", horizontal=True, vertical_alignment="center"):
+        st.html(_NAME, width="content")
         tab_memory.sync()
         with st.container(key="_hidden_timer"):
             tab_memory.rerun_on_reconnection()
@@ -34,6 +37,10 @@ def run(page: Page) -> None:
         afterwards = st.container(key="_hidden_afterwards")
     if large:
         st.html(_HERE / "large-type.css")
+    # On a phone Streamlit folds its own navigation away behind a button.
+    with st.container(key="app_pages", horizontal=True, gap=None, wrap=False):
+        for each in pages:
+            st.page_link(each, icon="")
     # Always drawn, so that a message does not move the page's elements and so remount them.
     with st.container(key="app_notices"):
         if error := tab_memory.take_link_error():

@@ -1,5 +1,6 @@
-"""The tokenizer picker that all pages share."""
+"""The picker of models and tokenizers that all pages share."""
 
+from collections.abc import Mapping, Sequence
 from concurrent.futures import wait
 from typing import NamedTuple
 
@@ -7,158 +8,237 @@ import streamlit as st
 
 from components import state
 from components.server import pool
-from components.widgets import literal
+from components.widgets import literal, model_lists, own_tokenizers
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_COLUMNS
+from tokenprism.models import Model, find_model
 from tokenprism.tokenizers.base import Tokenizer
-from tokenprism.tokenizers.catalog import CATALOG, DEFAULTS, MODELS, OFFLINE_DEFAULTS
+from tokenprism.tokenizers.catalog import DEFAULTS, OFFLINE_DEFAULTS
 
-_KEY = "tokenizers"
-_ASKED_FOR = "tokenizers_asked_for"
-_EXCESS = "_tokenizers_left_out"
-_STANDING_IN = "_defaults_replaced"
-_OPTIONS = [
-    *(name for name, entry in CATALOG.items() if entry.context is None),
-    *(model for model in MODELS if model.startswith(("gpt-5", "gpt-4", "o", "text-emb", "llama"))),
-    *(name for name, entry in CATALOG.items() if entry.context),
-]
+_WIDGET = "t"
+_IN_LINKS = "tokenizers"
+_CHOSEN, _HAS_CHOSEN = "picker_chosen", "picker_has_chosen"
+_SHOWN, _STAND_INS, _NOTICE = "_picker_shown", "_picker_stand_ins", "_picker_notice"
+_LONGEST_NAME = 200
 
 
-class Column(NamedTuple):
+class PickedTokenizer(NamedTuple):
     name: str
     handle: str | None = None
     """Set for an uploaded or trained tokenizer."""
 
     @property
-    def slot(self) -> pool.Slot:
+    def loading(self) -> pool.Loading:
         return pool.find(self.name, self.handle)
 
     @property
-    def estimate(self) -> str | None:
-        resolved = self.slot.resolved
-        return resolved.estimate if resolved else None
+    def model(self) -> Model | None:
+        return self.loading.model
 
 
-def pick_tokenizers() -> list[Column]:
-    """Draw the picker and return its columns, without waiting for them to load."""
-    own = _own()
-    if _KEY not in state.memory().values and (named := st.query_params.get_all("t")):
-        _select(named)
-    elif _KEY in state.memory().incoming and state.memory().incoming[_KEY] != DEFAULTS:
-        _select(state.memory().incoming[_KEY])
-    state.choice(_KEY, DEFAULTS)
-    _replace_missing_defaults()
+def pick_tokenizers(
+    defaults: Sequence[str] | None = None, stand_ins: Mapping[str, str] = OFFLINE_DEFAULTS
+) -> list[PickedTokenizer]:
+    """Draw the picker and return its tokenizers, without waiting for them to load.
 
-    names = st.multiselect(
-        "Tokenizers or models",
-        list(dict.fromkeys([*own, *_OPTIONS])),
-        key=_KEY,
-        max_selections=MAX_COLUMNS,
-        accept_new_options=True,
-        select_all=False,
-        placeholder="Choose, or type a model or an owner/repo",
-        on_change=_note_own_choice,
-    )
-    in_address = names if st.session_state.get(_ASKED_FOR) else []
-    if st.query_params.get_all("t") != in_address:
-        st.query_params["t"] = in_address
-    if excess := st.session_state.get(_EXCESS):
-        literal.show_error(f"At most {MAX_COLUMNS} columns fit; left out: {', '.join(excess)}.")
-    _explain_replacements(names)
+    `defaults` hold until the user chooses. One that cannot be downloaded gives way to the built-in
+    one that `stand_ins` names. What the user asked for is never replaced.
+    """
+    defaults = list(defaults or DEFAULTS)
+    _take_address_and_link(defaults)
+    missing = {n: stand_ins[n] for n in defaults if n in stand_ins and pool.find(n).error}
+    opening = list(dict.fromkeys(missing.get(name, name) for name in defaults))
+    own = own_tokenizers.handles()
+    with st.container(key="picker", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            names = _multiselect(opening, list(own))
+            _browse(names)
+        _offer_sets(names)
+
+        has_chosen = _chosen() is not None
+        st.session_state[_STAND_INS] = [] if has_chosen else [n for n in names if n in stand_ins]
+        absent = [name for name in names if own_tokenizers.looks_own(name) and name not in own]
+        # In a container of their own, so that the page's elements keep their places.
+        with st.container(key="picker_notices", gap=None):
+            if missing and not has_chosen:
+                _say_offline(list(missing), list(missing.values()))
+            if notice := _explain_absence(absent) if absent else st.session_state.get(_NOTICE):
+                _say(notice, "info")
+
+    state.add_to_link(_IN_LINKS, names, "Models")
     if any(name in own for name in names):
-        state.left_out("your own tokenizers")
-    return [Column(name, own.get(name)) for name in names]
+        state.left_out("your own tokenizers (it has only their names)")
+    return [PickedTokenizer(name, own.get(name)) for name in names if name not in absent]
 
 
-def ready(columns: list[Column], *, quiet: bool = False) -> dict[str, Tokenizer]:
-    """Wait for the columns' tokenizers. Failures, unless `quiet`, are shown with a retry.
+def ready(picked: Sequence[PickedTokenizer], *, quiet: bool = False) -> dict[str, Tokenizer]:
+    """Wait for the tokenizers. Failures, unless `quiet`, are shown with a retry.
 
     A name that stands for an unpublished tokenizer comes back labelled as an estimate.
     """
-    waiting = st.empty()
-    for column in columns:
-        while not wait([column.slot.future], timeout=0.2).done:
-            # Drawing is also what lets Streamlit interrupt the wait.
-            waiting.caption(literal.markdown(f"{column.name}: {column.slot.status}"))
-    waiting.empty()
-    if any(column.name in _missing_defaults() for column in columns):
-        st.rerun()
+    loads = {each.name: each.loading for each in picked}
+    _wait_for(loads)
+    if any(loads[name].error for name in st.session_state.get(_STAND_INS, []) if name in loads):
+        st.rerun()  # the picker then puts a built-in one in its place
 
     loaded: dict[str, Tokenizer] = {}
-    for column in columns:
-        slot = column.slot
-        if slot.tokenizer:
-            proxy = f" (estimate with {slot.tokenizer.name})" if column.estimate else ""
-            loaded[column.name + proxy] = slot.tokenizer
+    for name, loading in loads.items():
+        if loading.tokenizer:
+            is_proxy = loading.model and loading.model.estimate
+            proxy = f" (estimate with {loading.tokenizer.name})" if is_proxy else ""
+            loaded[name + proxy] = loading.tokenizer
         elif not quiet:
-            literal.show_error(slot.error or "")
-            if slot.resolved:
-                label = f"Retry {literal.markdown(column.name)}"
-                st.button(label, on_click=_retry, args=(column.name,))
+            literal.show_error(loading.error or "")
+            if loading.model:
+                st.button(f"Retry {literal.markdown(name)}", on_click=_retry, args=(name,))
     return loaded
+
+
+def opening_model(name: str, *, built_in: str) -> Model:
+    """A page's opening model or, if its tokenizer cannot be had, a built-in one, with a notice."""
+    loading = pool.find(name)
+    _wait_for({name: loading})
+    if loading.tokenizer:
+        return find_model(name)
+    _say_offline([find_model(name).title], [find_model(built_in).title])
+    return find_model(built_in)
 
 
 def get_tokenizer(name: str) -> Tokenizer:
     """Load by name, as the web app may: no server paths, and hub repos only if allowed."""
-    slot = pool.find(name, _own().get(name))
-    if slot.resolved and slot.resolved.estimate:
+    loading = pool.find(name, own_tokenizers.handles().get(name))
+    if loading.model and loading.model.estimate:
         raise TokenprismError(f"The tokenizer of {name} is not published.")
-    return slot.future.result()
+    return loading.future.result()
 
 
-def add_own_tokenizer(label: str, data: bytes) -> None:
-    """Make a tokenizer.json one of the columns, from the next run on."""
-    kept = state.memory()
-    names = kept.incoming.get(_KEY, kept.values.get(_KEY, DEFAULTS))
-    if label not in names and len(names) >= MAX_COLUMNS:
-        raise TokenprismError(f"At most {MAX_COLUMNS} columns fit. Remove one to add {label}.")
-    own = _own() | {label: pool.add_upload(label, data)}
-    kept.incoming["own_tokenizers"] = [list(pair) for pair in own.items()]
-    kept.incoming[_KEY] = [*names, label]
+def add_own_tokenizer(label: str, data: bytes) -> str:
+    """Add a tokenizer.json or a SentencePiece model to the picker, and return its name.
+
+    It shows from the picker's next drawing on.
+    """
+    chosen = _chosen()
+    names: list[str] = st.session_state.get(_SHOWN, DEFAULTS) if chosen is None else chosen
+    name = own_tokenizers.add(label, data)
+    if name not in names and len(names) >= MAX_COLUMNS:
+        raise TokenprismError(f"At most {MAX_COLUMNS} columns fit. Remove one to add {name}.")
+    _choose([*names, name])
+    return name
 
 
-def _own() -> dict[str, str]:
-    pairs = st.session_state[state.private("own_tokenizers", [])]
-    return {str(p[0]): str(p[1]) for p in pairs if isinstance(p, list) and len(p) == 2}
+def _chosen() -> list[str] | None:
+    names, has_chosen = state.private(_CHOSEN, [""]), state.private(_HAS_CHOSEN, False)
+    return list(state.recall(names, [""])) if state.recall(has_chosen, False) else None
 
 
-def _select(names: object) -> None:
-    listed = names if isinstance(names, list) else []
-    unique = list(dict.fromkeys(str(name).strip()[:200] for name in listed if name))
-    state.memory().incoming[_KEY] = unique[:MAX_COLUMNS]
-    _note_own_choice()
-    st.session_state[_EXCESS] = unique[MAX_COLUMNS:]
+def _choose(names: Sequence[object] | None, notice: str = "") -> None:
+    """None goes back to each page's defaults."""
+    unique = list(dict.fromkeys(str(name).strip()[:_LONGEST_NAME] for name in names or [] if name))
+    if excess := unique[MAX_COLUMNS:]:
+        notice = f"At most {MAX_COLUMNS} columns fit; left out: {', '.join(excess)}."
+    state.put(_CHOSEN, unique[:MAX_COLUMNS])
+    state.put(_HAS_CHOSEN, names is not None)
+    st.session_state[_NOTICE] = notice
 
 
-def _note_own_choice() -> None:
-    st.session_state[_ASKED_FOR], st.session_state[_EXCESS] = True, []
+def _take_address_and_link(defaults: list[str]) -> None:
+    if _SHOWN not in st.session_state and (named := st.query_params.get_all(_WIDGET)):
+        _choose(named)
+    if isinstance(linked := state.take_from_link(_IN_LINKS), list):
+        absent = [name for name in map(str, linked) if own_tokenizers.looks_own(name)]
+        names = [name for name in linked if name not in absent]
+        is_choice = names != defaults and bool(names or not absent)
+        _choose(names if is_choice else None, _explain_absence(absent) if absent else "")
 
 
-def _missing_defaults() -> list[str]:
-    """Defaults that failed to load. What the user asked for is never replaced."""
-    if st.session_state.get(_ASKED_FOR):
-        return []
-    return [name for name in OFFLINE_DEFAULTS if pool.find(name).error]
+def _multiselect(opening: list[str], own: list[str]) -> list[str]:
+    chosen = _chosen()
+    wanted = opening if chosen is None else chosen
+    if st.session_state.get(_SHOWN, opening) != wanted:
+        st.session_state[_WIDGET] = wanted
+    names: list[str] = st.multiselect(
+        "Models or tokenizers",
+        list(dict.fromkeys([*model_lists.names_to_offer(), *opening, *own])),
+        default=opening,
+        key=_WIDGET,
+        bind="query-params",
+        persist_state="session",
+        max_selections=MAX_COLUMNS,
+        accept_new_options=True,
+        filter_mode="contains",
+        select_all=False,
+        wrap=False,
+        placeholder="Choose, or type a model or an owner/repo",
+        label_visibility="collapsed",
+    )
+    if names != wanted:  # by the user, or by the browser's Back
+        _choose(None if names == opening else names)
+    st.session_state[_SHOWN] = names
+    return names
 
 
-def _replace_missing_defaults() -> None:
-    if not st.session_state.get(_ASKED_FOR):
-        missing = st.session_state[_STANDING_IN] = _missing_defaults()
-        names = [OFFLINE_DEFAULTS[name] if name in missing else name for name in DEFAULTS]
-        if names != st.session_state[_KEY]:
-            st.session_state[_KEY] = names
+def _browse(names: list[str]) -> None:
+    def toggle(key: str, among: list[str]) -> None:
+        on = st.session_state[key]
+        _choose([*(name for name in names if name in on or name not in among), *on])
+
+    menu = st.popover("By maker", key="picker_browse", on_change="rerun", type="tertiary")
+    if menu.open:
+        for maker, models in model_lists.current_by_maker().items():
+            key, titles = f"_picker_{maker}", {model.name: model.title for model in models}
+            st.session_state[key] = [name for name in names if name in titles]
+            menu.pills(
+                maker,
+                titles,
+                selection_mode="multi",
+                format_func=titles.__getitem__,
+                key=key,
+                on_change=toggle,
+                args=(key, list(titles)),
+            )
+        menu.caption("Type in the field for an older model, an encoding or a Hugging Face repo.")
 
 
-def _explain_replacements(names: list[str]) -> None:
-    missing = st.session_state.get(_STANDING_IN)
-    if missing and not st.session_state.get(_ASKED_FOR):
-        stand_ins = [name for name in names if name not in DEFAULTS]
-        st.info(
-            f"{' and '.join(missing)} could not be downloaded, so you see"
-            f" {' and '.join(stand_ins)}, which are built in. When you are online, run"
-            " `tokenprism download` and start the app again.".replace("_", r"\_"),
-            icon=":material/cloud_off:",
-        )
+def _offer_sets(names: list[str]) -> None:
+    sets = model_lists.SETS
+    st.session_state["picker_sets"] = next((title for title in sets if sets[title] == names), None)
+    st.pills(
+        "Sets of models",
+        sets,
+        key="picker_sets",
+        on_change=lambda: _choose(sets.get(st.session_state["picker_sets"])),
+        label_visibility="collapsed",
+        size="small",
+        wrap=False,
+    )
+
+
+def _wait_for(loads: Mapping[str, pool.Loading]) -> None:
+    waiting = st.empty()
+    for name, loading in loads.items():
+        while not wait([loading.future], timeout=0.2).done:
+            # Drawing is also what lets Streamlit interrupt the wait.
+            waiting.caption(literal.markdown(f"{name}: {loading.status}"))
+    waiting.empty()
+
+
+def _explain_absence(names: list[str]) -> str:
+    return (
+        f"Not shown: {', '.join(names)}. An uploaded or trained tokenizer stays in the tab that"
+        " added it. Upload its file on the Compare page to see it."
+    )
+
+
+def _say_offline(missing: list[str], built_in: list[str]) -> None:
+    _say(
+        f"{' and '.join(missing)} could not be downloaded, so you see the built-in"
+        f" {' and '.join(built_in)}. Once online, run `tokenprism download` and restart.",
+        "cloud_off",
+    )
+
+
+def _say(notice: str, icon: str) -> None:
+    st.caption(f":material/{icon}: {literal.message(notice)}")
 
 
 def _retry(name: str) -> None:
