@@ -1,5 +1,7 @@
 """The navigation and the live route."""
 
+from pathlib import Path
+
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -22,12 +24,18 @@ PAGES = {
 }
 
 
+def pages() -> list[st.Page]:
+    folder = Path(__file__).parent / "pages"
+    return [
+        st.Page(folder / f"{name}.py", title=name.title(), icon=icon)
+        for name, icon in PAGES.items()
+    ]
+
+
 def main() -> None:
     frame.configure()
-    pages = [
-        st.Page(f"pages/{name}.py", title=name.title(), icon=icon) for name, icon in PAGES.items()
-    ]
-    frame.run(st.navigation(pages, position="top"), pages)
+    listed = pages()
+    frame.run(st.navigation(listed, position="top"), listed)
 
 
 app = st.App(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from components import state
 from components.server import upload_memory
@@ -22,7 +21,7 @@ def configure() -> None:
     st.set_page_config("tokenprism", page_icon=str(_HERE / "icon.svg"), layout="wide")
 
 
-def run(page: Page, pages: Sequence[Page]) -> None:
+def run(page: st.Page, pages: Sequence[st.Page]) -> None:
     st.set_page_config(f"{page.title} · tokenprism")
     state.begin_run()
     st.html(f"<style>{stylesheet()}{(_HERE / 'frame.css').read_text()}</style>")
