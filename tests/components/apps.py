@@ -1,9 +1,16 @@
 """The whole app under AppTest, which needs no browser and runs no JavaScript."""
 
+import json
+from pathlib import Path
+
 from streamlit.testing.v1 import AppTest
 
 from components.state import Memory, links
 from tests.servers import ROOT
+
+PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
+# Made by the Share dialog of the first release. Add to these, but never edit them.
+VERSION_1_LINKS = json.loads(Path(__file__).with_name("version_1_links.json").read_text("utf-8"))
 
 
 def _app():
@@ -45,6 +52,3 @@ def shared_values(app, with_text):
         rerun(app)
     [link] = [code.value for code in app.code if links.PREFIX in code.value]
     return links.unpack(link[link.index("#") :])
-
-
-PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))

@@ -1,5 +1,6 @@
 import base64
 import contextlib
+import json
 import random
 import zlib
 
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from components.state import links
+from tests.components.apps import VERSION_1_LINKS
 from tokenprism import TokenprismError
 
 # Made by version 1 of the format. Never edit it: such links are out there.
@@ -59,3 +61,23 @@ def test_refusals(link, cause):
 def test_an_overlong_text_is_refused():
     with pytest.raises(TokenprismError, match="too long for a link"):
         links.pack({"text": random.Random(0).randbytes(40_000).hex()})
+
+
+def test_version_1_prompts_of_every_form_become_one_source():
+    def opened(name):
+        return links.unpack("#" + VERSION_1_LINKS[name].partition("#")[2])
+
+    chat = [
+        {"role": "system", "content": "Name a harbour."},
+        {"role": "user", "content": "In Iceland, please."},
+    ]
+    text, messages, request = map(opened, ["prompt_text", "prompt_messages", "prompt_request"])
+    assert (text["prompt_source"], text["prompt_is_json"]) == ("The tide turns at noon.", False)
+    assert (text["prompt_tab"], text["prompt_cut_how"]) == ("trim", "trim")
+    assert "text" not in text  # it would replace the reader's text in Compare
+    assert json.loads(messages["prompt_source"]) == chat
+    assert (messages["prompt_model"], messages["prompt_calls"]) == ("llama3", 4321)
+    assert json.loads(request["prompt_source"])["messages"] == chat
+    assert "Norway" in request["prompt_other"]
+    assert "prompt_model" not in request
+    assert opened("prompt_usage")["prompt_model"] == "llama4"
