@@ -151,6 +151,7 @@ def _finished(tokenizer: Tokenizer, model: Model | None = None) -> Loading:
 
 def _warm(tokenizer: Tokenizer) -> None:
     tokenizer.tokenize("Builds its tables now, not at the first key.")
+    tokenizer.cut_rule(False)
 
 
 async def _use(tokenizer: Tokenizer) -> None:
@@ -160,7 +161,8 @@ async def _use(tokenizer: Tokenizer) -> None:
 def _load(loading: Loading, model: Model) -> None:
     try:
         tokenizer = load_model(model, loading.download.report)
-        if _route_loop and model.tokenizer.source != "Claude":
+        if _route_loop and tokenizer.has_ids:
+            tokenizer.vocabulary()  # built here, so that the event loop does not wait for it
             # tiktoken's pattern stays 1.4 times as fast on the first thread to use it.
             asyncio.run_coroutine_threadsafe(_use(tokenizer), _route_loop).result()
         _warm(tokenizer)
