@@ -12,7 +12,6 @@ from tokenprism.errors import TokenprismError
 from tokenprism.images import image_tokens
 from tokenprism.images.decoding import preview
 from tokenprism.images.media import read_media
-from tokenprism.images.overlay import HATCHING, PADDING, cells_per_square, draw_layout
 from tokenprism.images.reading import image_size
 
 KINDS = ["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF"]
@@ -127,19 +126,3 @@ def test_damage_gives_a_count_or_a_message(sample, changes, end):
         media = read_media(bytes(data[:end]), "a")
         assert image_tokens(*media.size, "gpt-4o").tokens >= 255
         assert preview(media).mode == "RGB"
-
-
-def test_the_overlay_shows_picture_grid_and_padding():
-    # 600 x 1200 on 2 x 3 tiles of 512 px, drawn 240 px a tile.
-    media = read_media(picture(600, 1200), "a")
-    drawn = draw_layout(preview(media), image_tokens(*media.size, "gpt-4o").layout)
-    assert drawn.size == (480, 720)
-    assert drawn.getpixel((50, 50)) == (255, 0, 0)
-    assert drawn.getpixel((270, 550)) == (0, 0, 255)
-    assert {drawn.getpixel(at) for at in [(300, 50), (50, 580)]} <= {PADDING, HATCHING}
-    assert min(drawn.getpixel((240, 400))) > 200
-
-
-def test_a_grid_too_fine_to_draw_is_thinned():
-    assert cells_per_square(image_tokens(4032, 3024, "gpt-6-astra").layout) == 1
-    assert cells_per_square(image_tokens(60_000, 30, "gpt-6-astra").layout) > 1

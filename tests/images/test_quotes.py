@@ -3,7 +3,7 @@ from genai_prices import Usage, calc_price
 
 import tokenprism
 from tokenprism.images import Clip, Size
-from tokenprism.images.catalog import DEFAULT_MODELS, MODELS
+from tokenprism.images.catalog import DEFAULT_MODELS, IMAGE_MODELS
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Settings, quote, total
 from tokenprism.images.with_text import combine
@@ -27,9 +27,9 @@ def test_sound_is_priced_at_its_own_rate():
     assert quoted(64, 48, model, clip=clip).price.dollars == pytest.approx(float(expected))
 
 
-def test_default_and_hosted_models_have_a_price():
-    hosted = [name for name, model in MODELS.items() if model.priced_as]
-    assert [name for name in [*DEFAULT_MODELS, *hosted] if not quoted(99, 99, name).price] == []
+def test_default_and_current_models_have_a_price():
+    current = [name for name, model in IMAGE_MODELS.items() if model.current]
+    assert [name for name in [*DEFAULT_MODELS, *current] if not quoted(99, 99, name).price] == []
 
 
 def test_a_relative_shares_the_rule_but_not_the_price():

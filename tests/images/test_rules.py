@@ -5,12 +5,11 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
 
 from tokenprism.errors import TokenprismError
 from tokenprism.images import Clip, RefusedError, Size, image_tokens, video_tokens
-from tokenprism.images.catalog import MODELS, find_model
-from tokenprism.images.overlay import draw_layout
+from tokenprism.images.catalog import IMAGE_MODELS, RULES, rules_of
+from tokenprism.models import MODELS
 
 
 def random_sizes(count):
@@ -128,32 +127,27 @@ def test_bad_detail_is_an_error_even_where_detail_is_ignored():
         image_tokens(200, 200, "claude-opus-4-7", "hihg")
 
 
+def test_every_row_names_a_rule_and_every_rule_has_a_row():
+    assert {model.image_rule for model in MODELS.values()} - {None} == set(RULES)
+
+
 @pytest.mark.parametrize(
-    ("name", "row"),
+    ("model", "cause"),
     [
-        (" GPT-4o ", "gpt-4o"),
-        ("openai/gpt-4o-mini-2024-07-18", "gpt-4o-mini"),
-        ("ft:gpt-4.1-mini-2025-04-14:acme::x1", "gpt-4.1-mini"),
-        ("claude-sonnet-4-5-20250929", "claude-sonnet-4-5"),
-        ("claude-sonnet-4-20250514", "claude-sonnet-4-0"),
-        ("anthropic/claude-opus-4.7", "claude-opus-4-7"),
-        ("claude-3-5-sonnet-latest", "claude-3-5-sonnet"),
-        ("models/gemini-2.0-flash-001", "gemini-2.0-flash"),
+        ("o3-mini", "takes no images"),
+        ("o200k_base", "is a vocabulary"),
+        ("gemma3:27b", "No rule is known"),
+        ("someone/some-model", "No rule is known"),
     ],
 )
-def test_names_as_people_write_them(name, row):
-    assert find_model(name).name == row
-
-
-@pytest.mark.parametrize(("name", "near"), [("gpt4o", "gpt-4o"), ("gpt-5.9", "gpt-5"), ("", "gpt")])
-def test_unknown_names_are_not_guessed(name, near):
-    with pytest.raises(TokenprismError, match=f"Try .*{near}"):
-        find_model(name)
+def test_a_model_without_a_rule_is_refused_for_its_own_reason(model, cause):
+    with pytest.raises(RefusedError, match=cause):
+        image_tokens(100, 100, model)
 
 
 def test_estimates_are_labelled():
-    estimated = {name for name in MODELS if image_tokens(1000, 1000, name).estimate}
-    assert {name for name in MODELS if name.startswith("gemini")} < estimated
+    estimated = {name for name in IMAGE_MODELS if image_tokens(1000, 1000, name).estimate}
+    assert {name for name in IMAGE_MODELS if name.startswith("gemini")} < estimated
     assert {"gpt-6-sol", "o4-mini", "claude-3-5-sonnet"} < estimated
     assert not estimated & {"gpt-6-astra", "gpt-4o", "claude-opus-4-7", "pixtral-12b-2409"}
     # The short side comes to 512.25 px: one row of tiles or two.
@@ -164,14 +158,14 @@ sides = st.integers(1, 9000) | st.integers(1, 1_000_000)
 
 
 @settings(max_examples=120, derandomize=True, deadline=None)
-@given(sides, sides, st.sampled_from(list(MODELS.values())), st.data())
+@given(sides, sides, st.sampled_from(list(IMAGE_MODELS.values())), st.data())
 def test_any_size_is_refused_or_fits_its_canvas(width, height, model, data):
+    detail = data.draw(st.sampled_from([*rules_of(model).images]))
     try:
-        count = image_tokens(width, height, model.name, data.draw(st.sampled_from([*model.images])))
+        count = image_tokens(width, height, model, detail)
     except RefusedError:
         return
     picture, canvas = count.layout.picture, count.layout.canvas
     assert 1 <= picture.width <= canvas.width
     assert 1 <= picture.height <= canvas.height
-    assert max(draw_layout(Image.new("RGB", (8, 8)), count.layout).size) == 720
     assert f"{count.tokens:,} tokens" in " ".join(count.steps)

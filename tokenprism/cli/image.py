@@ -47,12 +47,13 @@ def image(
     """
     from dataclasses import replace
 
-    from tokenprism.images.catalog import DEFAULT_MODELS, find_model
+    from tokenprism.images.catalog import DEFAULT_MODELS
     from tokenprism.images.quotes import Settings, quote
+    from tokenprism.models import find_model
 
-    names = list(dict.fromkeys(find_model(name).name for name in models or DEFAULT_MODELS))
+    chosen = list(dict.fromkeys(map(find_model, models or DEFAULT_MODELS)))
     settings = Settings(detail, fps, max_pixels)
-    quotes = [quote(_sized(size), name, settings) for size in sizes for name in names]
+    quotes = [quote(_sized(size), model, settings) for size in sizes for model in chosen]
     failed = False
     for path in files or ([] if sizes else [Path("-")]):
         try:
@@ -63,12 +64,12 @@ def image(
         else:
             # Without its bytes, or a folder of photos would stay in memory.
             measured = replace(media, data=b"")
-            quotes += [replace(quote(media, name, settings), media=measured) for name in names]
+            quotes += [replace(quote(media, model, settings), media=measured) for model in chosen]
 
     if as_json:
         print_records([each.record() for each in quotes], as_json)
     else:
-        _print_table(quotes, names)
+        _print_table(quotes, [model.name for model in chosen])
     for each in quotes:
         if remark := each.refusal or each.warning:
             note(f"{each.media.name}, {each.model.name}: {remark}")
@@ -78,8 +79,8 @@ def image(
 
 
 def _sized(text: str) -> Media:
-    from tokenprism.images.counts import Size
     from tokenprism.images.media import Media
+    from tokenprism.images.rules.base import Size
 
     sides = re.fullmatch(r"(\d{1,9}) ?[x×*] ?(\d{1,9})", text.strip().lower())
     if not sides:

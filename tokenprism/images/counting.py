@@ -7,17 +7,22 @@ from numbers import Integral
 from typing import TypeVar
 
 from tokenprism.errors import TokenprismError
-from tokenprism.images.catalog import find_model
-from tokenprism.images.counts import Clip, Count, RefusedError, Size
+from tokenprism.images.catalog import AUTO, DETAILS, rules_of
 from tokenprism.images.limits import MAX_SIDE
-from tokenprism.images.model import AUTO, DETAILS, ImageModel
 from tokenprism.images.rules import qwen
+from tokenprism.images.rules.base import Clip, Count, RefusedError, Size
+from tokenprism.models import Model, find_model
 
 Rule = TypeVar("Rule")
 
 
 def image_tokens(
-    width: int, height: int, model: str, detail: str | None = None, *, max_pixels: int | None = None
+    width: int,
+    height: int,
+    model: str | Model,
+    detail: str | None = None,
+    *,
+    max_pixels: int | None = None,
 ) -> Count:
     """The tokens that `model` spends on a picture of this size.
 
@@ -31,7 +36,7 @@ def image_tokens(
 
 
 def video_tokens(
-    clip: Clip, model: str, detail: str | None = None, *, fps: float | None = None
+    clip: Clip, model: str | Model, detail: str | None = None, *, fps: float | None = None
 ) -> Count:
     """The tokens that `model` spends on a video, sampled at `fps` or as its maker does by default.
 
@@ -42,14 +47,16 @@ def video_tokens(
     for amount in (clip.fps, clip.seconds, 1 if fps is None else fps):
         if not 0 < amount < math.inf:
             raise TokenprismError(f"Frame rates and lengths must be above 0, not {amount}.")
-    if not row.videos:
-        raise RefusedError(f"{row.source.maker} publishes no rule for video in {row.name}.")
+    if not (videos := rules_of(row).videos):
+        raise RefusedError(f"{row.maker} publishes no rule for video in {row.name}.")
     clip = replace(clip, size=_checked(*clip.size))
-    return _labelled(_at_detail(row.videos, detail, row).count(clip, fps), row)
+    return _labelled(_at_detail(videos, detail, row).count(clip, fps), row)
 
 
-def count_image(size: Size, model: ImageModel, detail: str | None, max_pixels: int | None) -> Count:
-    rule = _at_detail(model.images, detail, model)
+def count_image(
+    size: Size, model: Model, detail: str | None = None, max_pixels: int | None = None
+) -> Count:
+    rule = _at_detail(rules_of(model).images, detail, model)
     if max_pixels is not None and max_pixels < 1:
         raise TokenprismError(f"A budget of pixels must be above 0, not {max_pixels}.")
     if max_pixels and isinstance(rule, qwen.Cells):
@@ -57,7 +64,7 @@ def count_image(size: Size, model: ImageModel, detail: str | None, max_pixels: i
     return _labelled(rule.count(size), model)
 
 
-def _at_detail(rules: Mapping[str, Rule], detail: str | None, model: ImageModel) -> Rule:
+def _at_detail(rules: Mapping[str, Rule], detail: str | None, model: Model) -> Rule:
     level = str(detail or AUTO).strip().lower()
     if level not in DETAILS:
         raise TokenprismError(f"{level[:40]!r} is no detail level. Try {', '.join(DETAILS)}.")
@@ -77,5 +84,7 @@ def _checked(width: int, height: int) -> Size:
     return Size(int(width), int(height))
 
 
-def _labelled(count: Count, model: ImageModel) -> Count:
-    return replace(count, estimate=model.estimate) if model.estimate else count
+def _labelled(count: Count, model: Model) -> Count:
+    reasons = (model.image_estimate, rules_of(model).estimate)
+    estimate = " ".join(filter(None, reasons))
+    return replace(count, estimate=estimate) if estimate else count

@@ -7,7 +7,6 @@ import numpy as np
 from PIL import Image
 
 from tokenprism.errors import TokenprismError
-from tokenprism.images.counts import Size
 from tokenprism.images.limits import MAX_DECODED_PIXELS
 from tokenprism.images.media import Media
 from tokenprism.images.reading import (
@@ -16,6 +15,7 @@ from tokenprism.images.reading import (
     orientation,
     turned,
 )
+from tokenprism.images.rules.base import Size
 
 PREVIEW_SIDE = 720
 _TURNS = {

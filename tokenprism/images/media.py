@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from PIL import ImageFile
 
 from tokenprism.errors import TokenprismError
-from tokenprism.images.counts import Clip, Size
 from tokenprism.images.limits import MAX_SIDE
 from tokenprism.images.reading import FORMAT_NAMES, open_image, picture_format, upright_size
+from tokenprism.images.rules.base import Clip, Size
 
 _MP4_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
 _MATROSKA = b"\x1a\x45\xdf\xa3"

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tokenprism.images.catalog import find_model
+from tokenprism.figure import Figure
+from tokenprism.images.catalog import rules_of
 from tokenprism.images.counting import image_tokens, video_tokens
-from tokenprism.images.counts import Count, RefusedError
 from tokenprism.images.media import Media
-from tokenprism.images.model import ImageModel
-from tokenprism.images.rules import voyage
-from tokenprism.models.prices import dollars, find_prices
-from tokenprism.tokenizers.catalog import CATALOG
+from tokenprism.images.rules.base import Count, RefusedError
+from tokenprism.models import Model, find_model
+from tokenprism.models.bills import make_bill
+from tokenprism.models.prices import price_list
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Price:
+class MediaPrice:
     dollars: float
     basis: str
 
@@ -37,9 +37,9 @@ class Quote:
     """Either a count, or the model's reason for refusing."""
 
     media: Media
-    model: ImageModel
+    model: Model
     count: Count | None = None
-    price: Price | None = None
+    price: MediaPrice | None = None
     refusal: str | None = None
     warning: str | None = None
 
@@ -62,70 +62,73 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Total:
+class MediaTotal:
     """One model's sum over the files that it accepts."""
 
-    tokens: int
+    figure: Figure
     dollars: float | None
     counted: int
     refused: int
-    is_estimate: bool
+
+    @property
+    def tokens(self) -> int:
+        return self.figure.tokens
+
+    @property
+    def is_estimate(self) -> bool:
+        return not self.figure.exact
 
 
-def quote(media: Media, model: str, settings: Settings) -> Quote:
+def quote(media: Media, model: str | Model, settings: Settings) -> Quote:
     row = find_model(model)
     try:
         if media.clip:
-            count = video_tokens(media.clip, model, settings.detail, fps=settings.fps)
+            count = video_tokens(media.clip, row, settings.detail, fps=settings.fps)
         else:
-            count = image_tokens(
-                *media.size, model, settings.detail, max_pixels=settings.max_pixels
-            )
+            count = image_tokens(*media.size, row, settings.detail, max_pixels=settings.max_pixels)
     except RefusedError as error:
         return Quote(media, row, refusal=str(error))
     return Quote(media, row, count, price_of(count, row), warning=_warning(media, row, count))
 
 
-def total(quotes: Sequence[Quote]) -> Total:
+def total(quotes: Sequence[Quote]) -> MediaTotal:
     counts = [each.count for each in quotes if each.count]
     prices = [each.price.dollars for each in quotes if each.price]
-    return Total(
-        tokens=sum(count.tokens for count in counts),
+    return MediaTotal(
+        figure=sum((count.figure for count in counts), Figure(0)),
         dollars=sum(prices) if prices else None,
         counted=len(counts),
         refused=len(quotes) - len(counts),
-        is_estimate=any(count.estimate for count in counts),
     )
 
 
-def price_of(count: Count, model: ImageModel) -> Price | None:
-    if count.billed_pixels is not None:
-        rate = voyage.DOLLARS_PER_PIXEL
-        return Price(count.billed_pixels * rate, f"${rate * 1e9:.2f} a billion pixels")
-    provider, name = model.priced_as or (None, model.name)
-    prices = find_prices(name, count.tokens, provider)
-    if prices is None or prices.input is None:
+def price_of(count: Count, model: Model) -> MediaPrice | None:
+    if not (found := price_list(model.priced_as)):
         return None
-    amount = count.tokens * prices.input
-    basis = f"{_listed(prices.input)} a million tokens at {prices.provider}"
-    if count.audio_tokens and prices.audio_input:
-        amount += count.audio_tokens * (prices.audio_input - prices.input)
-        basis += f", and {_listed(prices.audio_input)} for sound"
-    return Price(amount / 1e6, basis)
+    seller, rates = found
+    if count.billed_pixels is not None:
+        amounts = {"input_pixels": count.billed_pixels}
+    else:
+        amounts = {"input_tokens": count.tokens, "input_audio_tokens": count.audio_tokens}
+        amounts["input_video_tokens" if count.frames else "input_image_tokens"] = (
+            count.tokens - count.audio_tokens
+        )
+    bill = make_bill(rates, amounts)
+    if bill.per_call is None:
+        return None
+    each = (line.written_rate + " of sound" * (line.label == "Audio input") for line in bill.lines)
+    return MediaPrice(bill.per_call, f"{' and '.join(each)} at {seller}")
 
 
-def _listed(rate: float) -> str:
-    return dollars(rate) if round(rate, 2) == rate else f"${rate:g}"
-
-
-def _warning(media: Media, model: ImageModel, count: Count) -> str | None:
+def _warning(media: Media, model: Model, count: Count) -> str | None:
     """What would stop this file at the API, though its count stands."""
-    if model.max_file_bytes and len(media.data) > model.max_file_bytes:
+    most = rules_of(model).max_file_bytes
+    if most and len(media.data) > most:
         return (
-            f"{model.source.maker} takes files of up to {model.max_file_bytes / 1e6:g} MB, and "
+            f"{model.maker} takes files of up to {most / 1e6:g} MB, and "
             f"this is {len(media.data) / 1e6:.1f} MB. Compress or shrink it first."
         )
-    context = CATALOG[model.name].context if model.name in CATALOG else None
+    context = model.context
     if context and count.tokens > context:
         return f"That passes the {context:,} tokens of one input. Take fewer frames."
     return None

@@ -8,7 +8,7 @@ from functools import cache
 from PIL import ExifTags, Image, ImageFile
 
 from tokenprism.errors import TokenprismError
-from tokenprism.images.counts import Size
+from tokenprism.images.rules.base import Size
 from tokenprism.limits import MAX_FILE_BYTES
 
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF")

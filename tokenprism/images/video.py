@@ -9,9 +9,9 @@ from av.container import InputContainer
 from PIL import Image
 
 from tokenprism.errors import TokenprismError
-from tokenprism.images.counts import Clip, Size
 from tokenprism.images.limits import MAX_DECODED_PIXELS, MAX_VIDEO_BYTES
 from tokenprism.images.reading import naming_damage
+from tokenprism.images.rules.base import Clip, Size
 
 # FFmpeg would otherwise follow a playlist to other files and to URLs.
 _OPTIONS = {

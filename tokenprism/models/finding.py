@@ -7,7 +7,7 @@ from tokenprism.errors import UnknownNameError
 from tokenprism.models import spellings
 from tokenprism.models.framings import TEMPLATE
 from tokenprism.models.model import Model
-from tokenprism.models.prices import Listing
+from tokenprism.models.prices import Listing, OwnPrice
 from tokenprism.models.table import MODELS, NOT_BY_THE_TOKEN
 from tokenprism.tokenizers.catalog import CATALOG, Entry
 
@@ -38,7 +38,7 @@ _BY_REPO = {
 _REFUSED = {spellings.key(name): why for name, why in NOT_BY_THE_TOKEN.items()}
 
 
-def find_model(name: str, *, files: bool = False) -> Model:
+def find_model(name: str | Model, *, files: bool = False) -> Model:
     """The model, encoding or hub repo of this name, as any host spells it, in any letter case.
 
     A path counts only if `files` is true.
@@ -48,6 +48,8 @@ def find_model(name: str, *, files: bool = False) -> Model:
     >>> find_model("azure/GPT-4o").tokenizer.name
     'o200k_base'
     """
+    if isinstance(name, Model):
+        return name
     name = name.strip()
     if name in MODELS:
         return MODELS[name]
@@ -78,6 +80,14 @@ def api_name(name: str) -> str:
     bare = (spellings.unwrapped(name.strip()) or "").replace("@", "-")
     is_own_spelling = bare.startswith((model.name, *model.aliases))
     return bare if is_own_spelling and not spellings.fine_tuned_base(bare) else model.name
+
+
+def billed_as(name: str, model: Model) -> list[Listing | OwnPrice | None]:
+    """Where to look, in turn, for the price of a call that was made under this very name."""
+    own = model.priced_as
+    if host := spellings.host_with_own_prices(name):
+        return [Listing(host, name.removeprefix("bedrock/").removeprefix("openrouter/")), own]
+    return [Listing(own.provider, name), own] if isinstance(own, Listing) else [own]
 
 
 def _in_table(name: str) -> Model | None:

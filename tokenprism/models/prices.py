@@ -1,21 +1,23 @@
-"""List prices and context windows. This is the only module that calls genai-prices."""
+"""A model's list prices, from genai-prices, which is imported only when one is asked for."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from genai_prices.types import ModelInfo, Provider, TieredPrices
+    from genai_prices.types import ModelInfo, ModelPrice, Provider, TieredPrices
+
+MILLION = 1_000_000
 
 
 class Listing(NamedTuple):
-    """Where a model stands in genai-prices."""
+    """Where a model stands in genai-prices. With no provider, the name must point to one."""
 
-    provider: str
+    provider: str | None
     model: str
 
 
@@ -25,57 +27,53 @@ class OwnPrice(NamedTuple):
     seller: str
     input: float
     output: float | None = None
+    billion_pixels: float | None = None
 
 
-@dataclass(frozen=True)
-class Prices:
-    """A model's rates in US dollars per million tokens. What is not known is None."""
+class Prices(NamedTuple):
+    """Dollars per million tokens. What is not known is None."""
 
-    model: str
-    provider: str
+    seller: str
     input: float | None
     cached_input: float | None
-    cache_write: float | None
-    cache_write_hour: float | None
     output: float | None
-    audio_input: float | None
-    audio_output: float | None
-    context_window: int | None
 
 
-def listed_prices(listing: Listing | OwnPrice, input_tokens: int) -> Prices | None:
-    if isinstance(listing, OwnPrice):
-        none = (None, None, None)
-        return Prices("", listing.seller, listing.input, *none, listing.output, *none)
-    return find_prices(listing.model, input_tokens, listing.provider)
-
-
-def find_prices(model: str, input_tokens: int = 0, provider: str | None = None) -> Prices | None:
-    """Today's rates for a request of `input_tokens`, or None for a model with no listed price.
-
-    The size matters because a long request can move all its tokens to a dearer tier. The provider
-    is the model's maker, unless it is given or the name starts with one ("groq/...").
-
-    >>> find_prices("gpt-4o").input
-    2.5
-    """
-    found = _find_model(model.strip().lower(), provider)
-    if found is None:
+def listed_prices(priced_as: Listing | OwnPrice, input_tokens: int) -> Prices | None:
+    if not (found := price_list(priced_as)):
         return None
-    seller, listed = found
-    rates = listed.get_prices(datetime.now(UTC))
+    seller, rates = found
+    listed = (rates.input_mtok, rates.cache_read_mtok, rates.output_mtok)
     return Prices(
-        model=listed.id,
-        provider=seller.name,
-        input=_rate(rates.input_mtok, input_tokens),
-        cached_input=_rate(rates.cache_read_mtok, input_tokens),
-        cache_write=_rate(rates.cache_write_mtok, input_tokens),
-        cache_write_hour=_rate(rates.cache_write_1h_mtok, input_tokens),
-        output=_rate(rates.output_mtok, input_tokens),
-        audio_input=_rate(rates.input_audio_mtok, input_tokens),
-        audio_output=_rate(rates.output_audio_mtok, input_tokens),
-        context_window=listed.context_window,
+        seller, *(None if each is None else rate_at(each, input_tokens) for each in listed)
     )
+
+
+def price_list(
+    priced_as: Listing | OwnPrice | None, context: Mapping[str, str] | None = None
+) -> tuple[str, ModelPrice] | None:
+    """The seller's name and today's rates. `context` picks a variant, such as {"speed": "fast"}."""
+    if isinstance(priced_as, OwnPrice):
+        keys = ("input_mtok", "output_mtok", "input_gpixels")
+        return priced_as.seller, with_rates(None, dict(zip(keys, priced_as[1:], strict=True)))
+    if priced_as is None or not (found := _find(priced_as)):
+        return None
+    provider, listed = found
+    return provider.name, listed.get_prices(datetime.now(UTC), dict(context or {}))
+
+
+def with_rates(rates: ModelPrice | None, own: Mapping[str, float | None]) -> ModelPrice:
+    from genai_prices.types import ModelPrice
+
+    given = {key: Decimal(str(rate)) for key, rate in own.items() if rate is not None}
+    return ModelPrice(**((vars(rates) if rates else {}) | given))
+
+
+def rate_at(rate: Decimal | TieredPrices, input_tokens: int) -> float:
+    """The rate in the tier that a request of this size falls in."""
+    from genai_prices.types import calc_unit_price
+
+    return float(calc_unit_price(rate, 1, input_tokens, 1))
 
 
 def price_source() -> str:
@@ -90,39 +88,44 @@ def price_source() -> str:
 
 
 def dollars(amount: float) -> str:
-    """An amount with cents, or with three significant digits where cents would hide it.
+    """An amount to the cent, or to three significant digits where cents would hide them.
 
-    >>> dollars(1234.5), dollars(0.0027625), dollars(0.00003)
-    ('$1,234.50', '$0.00276', '$0.00003')
+    >>> dollars(1234.5), dollars(0.125), dollars(0.5), dollars(0.0027625), dollars(0.00003)
+    ('$1,234.50', '$0.125', '$0.50', '$0.00276', '$0.00003')
     """
-    if amount == 0 or amount >= 0.0995:
-        return f"${amount:,.2f}"
-    return f"${Decimal(f'{amount:.3g}'):f}"
+    return _written(f"{amount:.2f}" if amount >= 1 else f"{amount:.3g}")
 
 
-@lru_cache(maxsize=512)
-def _find_model(name: str, provider_id: str | None) -> tuple[Provider, ModelInfo] | None:
+def exact_dollars(rate: float) -> str:
+    """A listed rate, which is never rounded.
+
+    >>> exact_dollars(3.125), exact_dollars(2.5)
+    ('$3.125', '$2.50')
+    """
+    return _written(f"{rate:.12g}")
+
+
+def _written(digits: str) -> str:
+    amount = Decimal(digits)
+    return f"${amount:,.2f}" if amount == round(amount, 2) else f"${amount:,f}"
+
+
+@lru_cache(maxsize=1024)
+def _find(listing: Listing) -> tuple[Provider, ModelInfo] | None:
+    # The snapshot's own look-up remembers every name that it is asked for, without bound.
     from genai_prices.data_snapshot import find_provider_by_id, get_snapshot
 
-    # The snapshot's own look-up remembers every name that it is asked for, without bound.
-    providers = get_snapshot().providers
-    prefix, _, rest = name.partition("/")
-    if provider_id:
-        seller = find_provider_by_id(providers, provider_id)
-    elif rest and (seller := find_provider_by_id(providers, prefix)):
-        name = rest
+    providers, name = get_snapshot().providers, listing.model.lower()
+    if listing.provider:
+        seller = find_provider_by_id(providers, listing.provider)
     else:
         makers = (
             each for each in providers if each.model_match and each.model_match.is_match(name)
         )
-        # OpenAI's embedding and fine-tuned models have names that point to no maker.
-        seller = next(makers, None) or find_provider_by_id(providers, "openai")
+        seller = next(makers, None)
     listed = seller.find_model(name, all_providers=providers) if seller else None
     return (seller, listed) if seller and listed else None
 
 
-def _rate(price: Decimal | TieredPrices | None, input_tokens: int) -> float | None:
-    if price is not None and not isinstance(price, Decimal):
-        passed = [tier.price for tier in price.tiers if input_tokens > tier.start]
-        price = passed[-1] if passed else price.base
-    return None if price is None else float(price)
+def find_prices(model: str) -> Prices | None:
+    return listed_prices(Listing(None, model), 0)

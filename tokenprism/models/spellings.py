@@ -78,6 +78,13 @@ def unwrapped(name: str) -> str | None:
     return _SUFFIX.sub("", bare)
 
 
+def host_with_own_prices(name: str) -> str | None:
+    """Bedrock's regions and OpenRouter's free tier cost other than the maker's list says."""
+    if re.search(r"(?:^|[./])(?:anthropic|meta|mistral|openai|qwen)\.[a-z]", name):
+        return "aws"
+    return "openrouter" if "/" in name and name.endswith(":free") else None
+
+
 def fine_tuned_base(bare: str) -> str | None:
     """The model under a fine-tune, as OpenAI and Azure name them."""
     found = _FINE_TUNE.fullmatch(bare)

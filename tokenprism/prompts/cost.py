@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from tokenprism.errors import TokenprismError
-from tokenprism.models.prices import dollars, find_prices
-from tokenprism.prompts.fit import Fit, Reply, check_fit
-from tokenprism.prompts.models import cacheable, is_claude
-from tokenprism.requests.counting import Load, Meter, load_by_name
+from tokenprism.models import MODELS, Model, find_model
+from tokenprism.models.bills import Bill, make_bill, total_dollars
+from tokenprism.models.prices import dollars, price_list, with_rates
+from tokenprism.prompts.fit import Fit, Reply, certainty_of, check_fit
 from tokenprism.requests.parts import RequestCount
 from tokenprism.requests.request import Api, Request
 
-CURRENT_MODELS = (
-    "gpt-6.3-astra",
-    "gpt-6.2-sol",
-    "gpt-6-luna",
-    "gpt-5.6-sol",
-    "gpt-5.6-terra",
-    "gpt-5.6-luna",
-    "gpt-5.4-mini",
-    "claude-opus-5-6",
-    "claude-sonnet-5-6",
-    "claude-haiku-5-5",
-    "gemini-3.8-flash",
-    "mistral-nemo",
-)
+if TYPE_CHECKING:
+    from genai_prices.types import ModelPrice
+
+CURRENT_MODELS = tuple(model for model in MODELS.values() if model.current and model.kind == "chat")
 
 
 @dataclass(frozen=True)
@@ -37,141 +29,140 @@ class Rates:
     cached_input: float | None = None
     output: float | None = None
 
-    @classmethod
-    def listed(cls, model: str, input_tokens: int) -> Rates:
-        prices = find_prices(model, input_tokens)
-        return cls(prices.input, prices.cached_input, prices.output) if prices else cls()
+    def __post_init__(self) -> None:
+        for rate in (self.input, self.cached_input, self.output):
+            if rate is not None and not 0 <= rate < math.inf:
+                raise TokenprismError(f"A rate must be a number from 0 up, not {rate}.")
 
-    def overridden_by(self, own: Rates) -> Rates:
-        return replace(self, **{key: rate for key, rate in vars(own).items() if rate is not None})
+    @classmethod
+    def listed(cls, model: Model, input_tokens: int = 0) -> Rates:
+        prices = model.price_at(input_tokens)
+        return cls(prices.input, prices.cached_input, prices.output) if prices else cls()
 
 
 @dataclass(frozen=True)
 class Workload:
-    """How the request is used. `choices` and `best_of` default to the request's own."""
+    """How the request is used. What is None comes from the request, but for the monthly calls."""
 
-    reply: Reply
-    calls_per_month: int = 10_000
+    reply: Reply | None = None
+    calls_per_month: int | None = None
     cached_percent: float = 0
     choices: int | None = None
     best_of: int | None = None
 
 
 @dataclass(frozen=True)
-class Line:
-    """One line of a bill."""
-
-    label: str
-    tokens: int
-    rate: float | None
-
-    @property
-    def dollars(self) -> float | None:
-        if not self.tokens:
-            return 0
-        return None if self.rate is None else self.tokens * self.rate / 1e6
-
-
-@dataclass(frozen=True)
-class Bill:
-    lines: tuple[Line, ...]
-    calls_per_month: int = 1
-    notes: tuple[str, ...] = ()
-
-    @property
-    def per_call(self) -> float | None:
-        """None if any line has tokens but no rate: an unknown price is not zero."""
-        amounts = [amount for line in self.lines if (amount := line.dollars) is not None]
-        return sum(amounts) if len(amounts) == len(self.lines) else None
-
-    @property
-    def per_month(self) -> float | None:
-        return None if self.per_call is None else self.per_call * self.calls_per_month
-
-
-@dataclass(frozen=True)
 class Offer:
+    model: Model
     count: RequestCount
-    rates: Rates
     bill: Bill
     fit: Fit
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """Cheapest first; then incomplete counts, then unknown prices. Proxies are kept apart."""
-
-    own_tokenizer: tuple[Offer, ...]
-    by_proxy: tuple[Offer, ...]
-    errors: tuple[TokenprismError, ...]
-
-
-def money(amount: float | None, at_least: bool = False) -> str:
-    return "unknown" if amount is None else f"{'≥ ' if at_least else ''}{dollars(amount)}"
+    offers: tuple[Offer, ...]
+    """Cheapest first; then those that do not fit, lower bounds, and unknown prices."""
+    errors: tuple[tuple[Model, TokenprismError], ...]
 
 
 def takes_choices(request: Request) -> bool:
-    return request.api in (Api.CHAT, Api.COMPLETIONS)
+    return request.api.name in ("CHAT", "COMPLETIONS", "GEMINI")
 
 
 def takes_best_of(request: Request) -> bool:
     return request.api is Api.COMPLETIONS
 
 
+def cost_of(
+    model: Model, tokens: int, output: int = 0, cached: int = 0, rates: Rates | None = None
+) -> float | None:
+    """Dollars for one call, with no lines: quick enough for every key. None is unknown.
+
+    >>> cost_of(find_model("gpt-4o"), 1_000_000, output=1000)
+    2.51
+    """
+    listed = _price_list(model, rates)
+    if listed.input_mtok is None or (output and listed.output_mtok is None):
+        return None
+    amounts = {"input_tokens": tokens, "cache_read_tokens": cached, "output_tokens": output}
+    return total_dollars(listed, amounts)
+
+
 def price(
     count: RequestCount, workload: Workload | None = None, rates: Rates | None = None
 ) -> Bill:
     """Price one call at the listed rates, or at `rates` where those are given."""
-    request, model = count.request, count.model
-    workload = workload or Workload(Reply.for_request(request))
-    rates = Rates.listed(model, count.tokens).overridden_by(rates or Rates())
+    request, model = count.request, find_model(count.model)
+    workload = workload or Workload()
+    reply = workload.reply or Reply.for_request(request, model)
+    listed = _price_list(model, rates)
     answers = (workload.choices or request.choices) if takes_choices(request) else 1
     if takes_best_of(request):
         answers = max(answers, workload.best_of or request.best_of)  # all are billed, sent or not
-    answers *= request.prompts
-    notes = []
-    calls = answers if is_claude(model) and request.has_messages else 1
-    if calls > 1:
-        notes.append(f"Claude has no n, so {calls} answers take {calls} calls.")
+    calls = answers if model.maker == "Anthropic" and request.has_messages else 1
+    answers = answers * request.prompts // calls
     repeated = round(count.tokens * workload.cached_percent / 100)
-    cached = cacheable(model, repeated) if rates.cached_input is not None else 0
+    cached = model.cacheable(repeated) if listed.cache_read_mtok is not None else 0
+    if rates and rates.cached_input is not None and model.limits.shortest_cached is None:
+        cached = repeated  # whoever gives a cached rate knows that there is a cache
+    amounts = {
+        "input_tokens": count.tokens,
+        "cache_read_tokens": cached,
+        "output_tokens": reply.tokens * answers,
+        "output_reasoning_tokens": reply.reasoning * answers,
+    }
+    bill = make_bill(listed, amounts).noting(certainty=certainty_of(count))
+    if calls > 1:
+        lines = tuple(replace(line, quantity=line.quantity * calls) for line in bill.lines)
+        bill = replace(bill, lines=lines, per_call=bill.per_call and bill.per_call * calls)
+        bill = bill.noting(f"Claude has no n, so {calls} answers take {calls} calls.")
     if repeated and not cached:
-        notes.append("Nothing is cached: the prefix is too short, or no cached rate is listed.")
-    lines = (
-        Line("Input", (count.tokens - cached) * calls, rates.input),
-        Line("Cached input", cached * calls, rates.cached_input),
-        Line("Output", workload.reply.output * answers, rates.output),
-        Line("Reasoning", workload.reply.reasoning * answers, rates.output),
-    )
-    return Bill(lines, workload.calls_per_month, tuple(notes))
+        bill = bill.noting(_why_uncached(model))
+    return replace(bill, calls_per_month=workload.calls_per_month)
 
 
 def rank(
-    request: Request,
-    models: Iterable[str] = CURRENT_MODELS,
+    count_for: Callable[[Model], RequestCount],
+    models: Iterable[Model] = CURRENT_MODELS,
     workload: Workload | None = None,
-    load: Load = load_by_name,
-    own_rates: Rates | None = None,
+    own_rates: dict[Model, Rates] | None = None,
 ) -> Ranking:
-    """Count and price the request for each model. `own_rates` are for the request's own model."""
-    workload = workload or Workload(Reply.for_request(request))
+    """Price one request for each model, as `count_for` counts it with that model's tokenizer."""
+    workload = workload or Workload()
     offers, errors = [], []
     for model in dict.fromkeys(models):
         try:
-            count = Meter.for_request(request, load, model).count(request, sections=False)
+            count = count_for(model)
         except TokenprismError as error:
-            errors.append(error)
+            errors.append((model, error))
             continue
-        rates = Rates.listed(model, count.tokens)
-        if own_rates and model == request.model:
-            rates = rates.overridden_by(own_rates)
-        bill = price(count, workload, rates)
-        offers.append(Offer(count, rates, bill, check_fit(count, workload.reply)))
-    offers.sort(
-        key=lambda o: (o.bill.per_call is None, len(o.count.uncounted), o.bill.per_call or 0)
-    )
-    return Ranking(
-        own_tokenizer=tuple(offer for offer in offers if not offer.count.by_proxy),
-        by_proxy=tuple(offer for offer in offers if offer.count.by_proxy),
-        errors=tuple(errors),
-    )
+        bill = price(count, workload, (own_rates or {}).get(model))
+        offers.append(Offer(model, count, bill, check_fit(count, workload.reply)))
+    return Ranking(tuple(sorted(offers, key=_place)), tuple(errors))
+
+
+def _place(offer: Offer) -> tuple[bool, int, bool, float]:
+    bill = offer.bill
+    left_out = len(offer.count.uncounted) or bill.at_least
+    return bill.per_call is None, left_out, offer.fit.fits is False, bill.per_call or 0
+
+
+def _price_list(model: Model, own: Rates | None) -> ModelPrice:
+    _, listed = price_list(model.priced_as) or ("", None)
+    own = own or Rates()
+    rates = with_rates(listed, {"input_mtok": own.input, "output_mtok": own.output})
+    # genai-prices refuses a rate for a part, such as cached input, without one for the whole.
+    has_whole = rates.input_mtok is not None
+    return with_rates(rates, {"cache_read_mtok": own.cached_input if has_whole else None})
+
+
+def _why_uncached(model: Model) -> str:
+    shortest = model.limits.shortest_cached
+    if shortest is None:
+        return "Nothing is priced as cached: it is not known what this model caches."
+    return f"Nothing is priced as cached: that takes a listed rate and {shortest:,} tokens or more."
+
+
+def money(amount: float | None, at_least: bool = False) -> str:
+    return "unknown" if amount is None else f"{'≥ ' if at_least else ''}{dollars(amount)}"

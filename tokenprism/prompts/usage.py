@@ -1,173 +1,206 @@
 """Explain and price the `usage` of a response.
 
-The APIs disagree on what is inside what: Anthropic's input leaves out cached tokens, and Gemini's
-output leaves out reasoning. Everything is brought to lines that do not overlap.
+genai-prices reads and prices it. It passes over what it does not know without a word, so each such
+field is looked for here, and makes the bill "at least".
 """
 
 from __future__ import annotations
 
-import re
+import contextlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
+from typing import TYPE_CHECKING, Any
 
-from tokenprism.models.prices import Prices, find_prices
-from tokenprism.prompts.cost import Bill, Line
-from tokenprism.requests.json_fields import Field, RequestError, check_nesting
+from tokenprism.errors import TokenprismError, UnknownNameError
+from tokenprism.figure import Certainty
+from tokenprism.models import Model, find_model
+from tokenprism.models.bills import Bill, make_bill
+from tokenprism.models.finding import billed_as
+from tokenprism.models.prices import Listing, OwnPrice, price_list
+from tokenprism.models.responses import MAX_AMOUNT, ModelResponse, numbers, read_response
+from tokenprism.models.usage_shapes import ANTHROPIC, IMAGES, UsageShape, meaning
 
-_INPUT = "All input, cached or not."
-_READ = "The part of the input that was read from the cache."
-_WRITTEN = "The part of the input that was written to the cache."
-_OUTPUT = "All output, reasoning included."
-_REASONING = "The part of the output spent on reasoning: billed as output, once."
-_TOTAL = "The sum of input and output. It is not billed again."
+if TYPE_CHECKING:
+    from genai_prices.types import ModelPrice
 
-# API -> field -> (what it counts as, what it means)
-_FIELDS: dict[str, dict[str, tuple[str, str]]] = {
-    "OpenAI Chat Completions": {
-        "prompt_tokens": ("input", _INPUT),
-        "prompt_tokens_details.cached_tokens": ("read", _READ),
-        "prompt_tokens_details.cache_write_tokens": ("written", _WRITTEN),
-        "prompt_tokens_details.audio_tokens": ("heard", "The part of the input that is audio."),
-        "completion_tokens": ("output", _OUTPUT),
-        "completion_tokens_details.reasoning_tokens": ("reasoning", _REASONING),
-        "completion_tokens_details.audio_tokens": (
-            "spoken",
-            "The part of the output that is audio.",
-        ),
-        "completion_tokens_details.accepted_prediction_tokens": (
-            "",
-            "Predicted output that was used; part of the output.",
-        ),
-        "completion_tokens_details.rejected_prediction_tokens": (
-            "",
-            "Predicted output that was not used; still part of the output.",
-        ),
-        "total_tokens": ("", _TOTAL),
-    },
-    "OpenAI Responses": {
-        "input_tokens": ("input", _INPUT),
-        "input_tokens_details.cached_tokens": ("read", _READ),
-        "input_tokens_details.cache_write_tokens": ("written", _WRITTEN),
-        "output_tokens": ("output", _OUTPUT),
-        "output_tokens_details.reasoning_tokens": ("reasoning", _REASONING),
-        "total_tokens": ("", _TOTAL),
-    },
-    "Anthropic Messages": {
-        "input_tokens": (
-            "input",
-            "Input that did not touch the cache. The cache fields are extra.",
-        ),
-        "cache_read_input_tokens": ("input read", "Further input, read from the cache."),
-        "cache_creation_input_tokens": ("input written", "Further input, written to the cache."),
-        "cache_creation.ephemeral_5m_input_tokens": ("", "The part of the write kept 5 minutes."),
-        "cache_creation.ephemeral_1h_input_tokens": ("hour", "The part of the write kept an hour."),
-        "output_tokens": ("output", _OUTPUT),
-        "output_tokens_details.thinking_tokens": ("reasoning", _REASONING),
-    },
-    "Gemini": {
-        "prompt_token_count": ("input", _INPUT),
-        "cached_content_token_count": ("read", _READ),
-        "tool_use_prompt_token_count": ("input", "Further input, from the results of tools."),
-        "candidates_token_count": ("output", "The answer, without reasoning."),
-        "thoughts_token_count": ("output reasoning", "Further output, spent on reasoning."),
-        "total_token_count": ("", _TOTAL),
-    },
-}
-_SUMS = ("input", "read", "written", "hour", "heard", "output", "reasoning", "spoken")
-_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NOT_PRICED = "Not priced here."
+_STANDARD = ("default", "standard", "auto", "on_demand", "global", "not_available", "")
+_SETTINGS = ("service_tier", "serviceTier", "trafficType", "speed", "inference_geo")
+_DISCOUNTED = ("batch", "flex")
+_PRICED_TOOLS = {"web_search_call": "web_searches", "file_search_call": "storage_searches"}
+_UNPRICED_TOOLS = ("code_interpreter_call", "image_generation_call")
 
 
 @dataclass(frozen=True)
 class UsageField:
     name: str
-    value: int
+    value: int | float
     meaning: str
 
 
 @dataclass(frozen=True)
-class Usage:
+class ExplainedUsage:
     api: str
     model: str
+    """Empty where the usage names none and none was given: ask for it."""
     fields: tuple[UsageField, ...]
     bill: Bill
 
 
-def explain_usage(response: Any, model: str = "") -> Usage:
-    """Read a response, or its usage object alone. `model` serves if the response names none."""
-    root = Field(response)
-    check_nesting(root.mapping())
-    root = root["response"] or root  # the last event of a Responses stream
-    usage = root["usage"] or root["usage_metadata"] or root["usageMetadata"] or root
-    model = (root["model"] or root["modelVersion"] or root["model_version"]).text(model)
-    numbers = dict(_numbers(usage))
-    api = _api_of(numbers)
-    fields, sums = [], dict.fromkeys(_SUMS, 0)
-    for name, field in numbers.items():
-        counts_as, meaning = _FIELDS[api].get(name, ("", ""))
-        if meaning or (type(field.value) is int and field.value >= 0):
-            value = field.count() or 0
-            spelt = ".".join(map(str, field.path[len(usage.path) :]))
-            fields.append(UsageField(spelt, value, meaning or "Not priced here."))
-            for key in counts_as.split():
-                sums[key] += value
-    prices = find_prices(model, sums["input"]) if model else None
-    bill = Bill(_lines(sums, prices), notes=_notes(root, usage))
-    return Usage(api, model, tuple(fields), bill)
+def explain_usage(response: Any, model: str | Model | None = None) -> ExplainedUsage:
+    """Read a response, its usage alone, or JSON text of either. `model` serves if it names none.
+
+    >>> print(explain_usage('"usage": {"input_tokens": 2000, "output_tokens": 0},', "gpt-4o").bill)
+    $0.005
+    """
+    found = read_response(response)
+    name = found.model or (model.name if isinstance(model, Model) else model or "").strip()
+    fields = tuple(_fields(found))
+    try:
+        bill = reduce(add, _bills(found, name))
+    except ValueError as error:
+        raise TokenprismError(f"This usage does not add up. {error}.") from None
+    if not name:
+        bill = bill.noting("This usage does not name its model. Which model is it from?")
+    elif bill.per_call is None:
+        bill = bill.noting(f"No price is listed for {name[:100]}.")
+    if left_out := [*_left_out(found, fields)]:
+        bill = bill.noting(*left_out, certainty=Certainty.AT_LEAST)
+    return ExplainedUsage(found.shape.api, name, fields, _checked_against_total(bill, found))
 
 
-def _numbers(field: Field, prefix: str = "") -> Iterator[tuple[str, Field]]:
-    for key, value in field.mapping().items():
-        name, member = prefix + _CAPITAL.sub("_", key).lower(), Field(value, (*field.path, key))
-        if isinstance(value, dict):
-            yield from _numbers(member, f"{name}.")
-        elif member:
-            yield name, member
+def _fields(found: ModelResponse) -> Iterator[UsageField]:
+    for path, value in numbers(found.usage):
+        means = meaning(found.shape, path.rpartition(".")[2])
+        is_count = path.lower().endswith(("tokens", "count", "requests"))
+        if is_count and not (type(value) is int and 0 <= value <= MAX_AMOUNT):
+            raise TokenprismError(f"{path[:100]} should be a whole number, from 0 up.")
+        yield UsageField(path, value, means or _NOT_PRICED)
 
 
-def _api_of(numbers: Mapping[str, Field]) -> str:
-    # The field names that Responses and Anthropic share mean the same when no cache is involved.
-    known = {api: sum(name in fields for name in numbers) for api, fields in _FIELDS.items()}
-    if "input_tokens" in numbers and "total_tokens" not in numbers:
-        known["Anthropic Messages"] += 1 - any("input_tokens_details" in name for name in numbers)
-    api = max(known, key=lambda each: known[each])
-    if next(iter(_FIELDS[api])) not in numbers:
-        raise RequestError(
-            "No usage found: expected prompt_tokens, input_tokens or promptTokenCount, "
-            'at the top or under "usage".'
-        )
-    return api
+def _bills(found: ModelResponse, name: str) -> Iterator[Bill]:
+    """Anthropic's top-level counts leave out compaction and advisors; its iterations have all."""
+    amounts = _amounts(found.shape, found.usage)
+    for tool, key in _PRICED_TOOLS.items():
+        amounts[key] = amounts.get(key, 0) + found.tool_calls.get(tool, 0)
+    iterations = found.usage.get("iterations") if found.shape is ANTHROPIC else None
+    if not iterations or not isinstance(iterations, list):
+        yield _bill(amounts, name, found)
+        return
+    for place, iteration in enumerate(iterations, 1):
+        if not isinstance(iteration, Mapping):
+            raise TokenprismError(f"Iteration {place} of this usage should be an object.")
+        bill = _bill(_amounts(ANTHROPIC, iteration), str(iteration.get("model", name)), found)
+        kind = f" ({place}. {str(iteration.get('type', 'message'))[:40]})" * (len(iterations) > 1)
+        yield replace(bill, lines=tuple(replace(x, label=x.label + kind) for x in bill.lines))
+    if searches := amounts["web_searches"]:
+        yield _bill({"web_searches": searches}, name, found)
 
 
-def _lines(sums: Mapping[str, int], prices: Prices | None) -> tuple[Line, ...]:
-    def rate(*names: str) -> float | None:
-        """The first that is listed: without a cache rate, the input rate applies."""
-        rates = (getattr(prices, name, None) for name in names)
-        return next((each for each in rates if each is not None), None)
+def _amounts(shape: UsageShape, usage: Mapping[str, Any]) -> dict[str, int]:
+    from genai_prices import extract_usage
 
-    fresh = sums["input"] - sums["read"] - sums["written"] - sums["heard"]
-    answer = sums["output"] - sums["reasoning"] - sums["spoken"]
-    lines = (
-        Line("Input", fresh, rate("input")),
-        Line("Cached input", sums["read"], rate("cached_input", "input")),
-        Line("Cache write", sums["written"] - sums["hour"], rate("cache_write", "input")),
-        Line("Cache write, 1 hour", sums["hour"], rate("cache_write_hour")),
-        Line("Audio input", sums["heard"], rate("audio_input")),
-        Line("Output", answer, rate("output")),
-        Line("Reasoning", sums["reasoning"], rate("output")),
-        Line("Audio output", sums["spoken"], rate("audio_output")),
-    )
-    for line in lines:
-        if line.tokens < 0:
-            raise RequestError(
-                f"This usage does not add up: the parts of the {line.label.lower()} exceed their "
-                f"total by {-line.tokens:,}."
-            )
-    return tuple(line for line in lines if line.tokens)
+    whole = {**dict.fromkeys(shape.required, 0), **usage}
+    body = {"model": None, "usage": whole, "usageMetadata": whole, "response": {"usage": whole}}
+    read = extract_usage(body, provider_id=shape.provider, api_flavor=shape.flavor).usage
+    amounts: dict[str, int] = dict(vars(read))
+    if hits := usage.get("prompt_cache_hit_tokens"):  # DeepSeek's own name for it
+        amounts["cache_read_tokens"] = hits
+    if shape is IMAGES and "output_tokens_details" not in usage:  # then all output is the picture
+        amounts["output_image_tokens"] = amounts["output_tokens"]
+    for part, total in (("cache_read", "input"), ("output_reasoning", "output")):
+        if (excess := amounts.get(f"{part}_tokens", 0) - amounts.get(f"{total}_tokens", 0)) > 0:
+            raise ValueError(f"A part of the {total} exceeds its total by {excess:,}")
+    return amounts
 
 
-def _notes(root: Field, usage: Field) -> tuple[str, ...]:
-    tier = (root["service_tier"] or usage["service_tier"]).text("default")
-    if tier in ("default", "standard", "auto"):
-        return ()
-    return (f"This call used the {tier[:40]} tier, but is priced here at standard rates.",)
+def _bill(amounts: dict[str, int], name: str, found: ModelResponse) -> Bill:
+    listing = _listing(name, found.shape)
+    context, unlisted = _variant(listing, found.settings)
+    seller, rates = price_list(listing, context) or ("", None)
+    if rates is None:
+        return make_bill(None, amounts)
+    overlaps = _unreported_overlaps(amounts, rates)
+    bill = make_bill(rates, amounts | overlaps)
+    if any(overlaps.values()):
+        note = "It does not say how much cached input is audio or pictures: the most is taken."
+        bill = bill.noting(note, certainty=Certainty.AT_LEAST)
+    # Google has one rate for all input unless it lists another. The others charge more for sound.
+    if amounts.get("input_audio_tokens") and rates.input_audio_mtok is None and seller != "Google":
+        note = f"No rate is listed for audio input ({amounts['input_audio_tokens']:,})."
+        bill = bill.noting(note, certainty=Certainty.AT_LEAST)
+    for setting, value in unlisted.items():
+        certainty = Certainty.ESTIMATE if value in _DISCOUNTED else Certainty.AT_LEAST
+        note = f"No rates are listed for {setting} “{value}”, so that is not in the price."
+        bill = bill.noting(note, certainty=certainty)
+    return bill.noting(*(f"Priced for {setting} “{value}”." for setting, value in context.items()))
+
+
+def _listing(name: str, shape: UsageShape) -> Listing | OwnPrice | None:
+    if not name or len(name) > 300:
+        return None
+    listings: list[Listing | OwnPrice | None] = []
+    with contextlib.suppress(UnknownNameError):
+        listings += billed_as(name, find_model(name))
+    if not any(listings):
+        # The price list knows many models that have no row here, as they cannot be counted.
+        host = "openrouter" if "/" in name else shape.provider
+        listings = [Listing(None, name), Listing(host, name)]
+    return next((listing for listing in listings if price_list(listing)), None)
+
+
+def _variant(
+    listing: Listing | OwnPrice | None, settings: Mapping[str, str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The settings that the price list has rates for, and those that it would ignore."""
+    listed, unlisted = {}, {}
+    for setting in _SETTINGS:
+        value = settings.get(setting, "").removeprefix("on_demand_")
+        if value in _STANDARD:
+            continue
+        key = "processing" if value == "batch" else "service_tier"
+        key = setting if setting in ("speed", "inference_geo") else key
+        if price_list(listing, {key: value}) == price_list(listing):
+            unlisted[setting] = value
+        else:
+            listed[key] = value
+    return listed, unlisted
+
+
+def _unreported_overlaps(amounts: Mapping[str, int], rates: ModelPrice) -> dict[str, int]:
+    overlaps, cached = {}, amounts.get("cache_read_tokens", 0)
+    kinds = {kind: f"cache_{kind}_read_tokens" for kind in ("audio", "image", "video", "text")}
+    cached -= sum(amounts.get(key, 0) for key in kinds.values())
+    for kind, key in kinds.items():
+        if key not in amounts and getattr(rates, f"cache_{kind}_read_mtok") is not None:
+            overlaps[key] = max(0, min(cached, amounts.get(f"input_{kind}_tokens", 0)))
+            cached -= overlaps[key]
+    return overlaps
+
+
+def _left_out(found: ModelResponse, fields: tuple[UsageField, ...]) -> Iterator[str]:
+    for field in fields:
+        if field.value and field.meaning == _NOT_PRICED:
+            yield f"{field.name[:100]} ({field.value:,}) has no listed price of its own."
+    for tool in _UNPRICED_TOOLS:
+        if calls := found.tool_calls.get(tool):
+            yield f"{tool} ({calls:,}) is billed apart, and is not in this price."
+    if found.is_first_event:
+        yield "This is the first event of a stream. The output is counted in its last."
+    if found.shape.required[0] not in found.usage:
+        yield "This has no input count. In a stream, that is in the first event."
+
+
+def _checked_against_total(bill: Bill, found: ModelResponse) -> Bill:
+    keys = ("total_tokens", "totalTokenCount", "totalTokens")
+    total = next((found.usage[key] for key in keys if key in found.usage), None)
+    parts = sum(line.tokens for line in bill.lines)
+    if not isinstance(total, int) or total == parts or "iterations" in found.usage:
+        return bill
+    if total < parts:
+        note = f"The total of {total:,} is less than its parts, which come to {parts:,}."
+        return bill.noting(note, certainty=Certainty.ESTIMATE)
+    note = f"The total exceeds its parts by {total - parts:,} tokens, which are not priced."
+    return bill.noting(note, certainty=Certainty.AT_LEAST)

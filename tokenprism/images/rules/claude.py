@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tokenprism.images.counts import Count, Layout, RefusedError, Size
+from tokenprism.images.rules.base import Count, Placement, RefusedError, Size
 
 PATCH = 28
 MAX_SIDE = 8000
@@ -12,7 +12,7 @@ PIXELS_PER_TOKEN = 750
 
 
 @dataclass(frozen=True)
-class Patches:
+class ClaudePatches:
     edge: int
     max_tokens: int
 
@@ -20,7 +20,7 @@ class Patches:
         picture, step = _fit(size, self.edge, self.max_tokens, lambda s: s.cells(PATCH).area)
         grid = picture.cells(PATCH)
         cover = f"Cover it with {PATCH} px patches, a token each: {grid} = {grid.area:,} tokens."
-        return Count(grid.area, Layout(picture, PATCH, grid), (step, cover))
+        return Count(grid.area, Placement(picture, PATCH, grid), (step, cover))
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Area:
         picture, step = _fit(size, self.edge, self.max_tokens, _area_tokens)
         tokens = _area_tokens(picture)
         divide = f"{picture.area:,} pixels ÷ {PIXELS_PER_TOKEN}, rounded up = {tokens:,} tokens."
-        return Count(tokens, Layout(picture), (step, divide))
+        return Count(tokens, Placement(picture), (step, divide))
 
 
 def _area_tokens(size: Size) -> int:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tokenprism.images.counts import Clip, Count, Layout, Size
+from tokenprism.images.rules.base import Clip, Count, Placement, Size
 
 TOKENS_PER_CROP = 258
 SMALL_SIDE = 384
@@ -15,7 +15,7 @@ class Crops:
     def count(self, size: Size) -> Count:
         if max(size) <= SMALL_SIDE:
             step = f"Neither side passes {SMALL_SIDE} px, so it is {TOKENS_PER_CROP} tokens."
-            return Count(TOKENS_PER_CROP, Layout(size), (step,))
+            return Count(TOKENS_PER_CROP, Placement(size), (step,))
         side = max(1, min(size) * 2 // 3)
         grid = size.cells(side)
         tokens = TOKENS_PER_CROP * grid.area
@@ -24,7 +24,7 @@ class Crops:
             f"Cover it with crops, each then scaled to 768 px: {grid} = {grid.area:,}.",
             f"{grid.area:,} × {TOKENS_PER_CROP} = {tokens:,} tokens.",
         )
-        return Count(tokens, Layout(size, side, grid), steps)
+        return Count(tokens, Placement(size, side, grid, "crop", TOKENS_PER_CROP), steps)
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ class Allowance:
             f"At this media resolution a picture of any size gets up to {self.tokens:,} tokens.",
             "Google publishes neither the size that the model gets nor its grid.",
         )
-        return Count(self.tokens, Layout(size), steps)
+        return Count(self.tokens, Placement(size), steps)
 
 
 @dataclass(frozen=True)
-class Frames:
+class GeminiFrames:
     per_frame: int
     audio_per_second: int
 
@@ -58,5 +58,5 @@ class Frames:
                 f"Sound adds {self.audio_per_second} a second: "
                 f"{tokens:,} + {sound:,} = {tokens + sound:,} tokens."
             )
-        layout = Layout(clip.size)
+        layout = Placement(clip.size)
         return Count(tokens + sound, layout, tuple(steps), frames=frames, audio_tokens=sound)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tokenprism.images.counts import Count, Layout, Size
+from tokenprism.images.rules.base import Count, Placement, Size
 
 TILE = 336
 MAX_TILES = 16
@@ -42,7 +42,7 @@ class Canvas:
                 f"+ {MARKERS} markers = {tokens:,} tokens."
             )
         steps = (choice, f"It sits at the top left, at {picture}.", total)
-        return Count(tokens, Layout(picture, TILE, grid), steps)
+        return Count(tokens, Placement(picture, TILE, grid, "tile", TOKENS_PER_TILE), steps)
 
 
 def _place(size: Size, canvas: Size) -> Size:

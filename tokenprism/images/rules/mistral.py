@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tokenprism.images.counts import Count, Layout, Size
+from tokenprism.images.rules.base import Count, Placement, Size
 
 
 @dataclass(frozen=True)
@@ -23,4 +23,4 @@ class Rows:
             f"Stretch it to {picture}, which is {grid} patches of {self.cell} px.",
             f"Each row ends in a marker: ({grid.width} + 1) × {grid.height} = {tokens:,} tokens.",
         ]
-        return Count(tokens, Layout(picture, self.cell, grid), tuple(steps))
+        return Count(tokens, Placement(picture, self.cell, grid), tuple(steps))

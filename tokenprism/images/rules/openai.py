@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tokenprism.images.counts import Count, Layout, RefusedError, Size
+from tokenprism.images.rules.base import Count, Placement, RefusedError, Size
 
 TILE = 512
 TILE_LONG_SIDE = 2048
@@ -25,7 +25,7 @@ class Thumbnail:
             f"At low detail the model gets one small copy, {picture}.",
             f"That is {self.base:,} tokens at any size.",
         )
-        return Count(self.base, Layout(picture), steps)
+        return Count(self.base, Placement(picture), steps)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ class Tiles:
         estimate = None
         if fitted != size and _rounding_matters(size):
             estimate = "OpenAI does not say how it rounds, and here one pixel changes the tiles."
-        return Count(tokens, Layout(picture, TILE, grid), tuple(steps), estimate)
+        layout = Placement(picture, TILE, grid, "tile", self.per_tile)
+        return Count(tokens, layout, tuple(steps), estimate)
 
 
 def _shrink_short_side(size: Size) -> Size:
@@ -67,7 +68,7 @@ def _rounding_matters(size: Size) -> bool:
 
 
 @dataclass(frozen=True)
-class Patches:
+class OpenAIPatches:
     percent: int  # tokens for 100 patches; whole, so that rounding up is exact
     edge: int
     budget: int | None
@@ -95,7 +96,8 @@ class Patches:
             f"Cover it with {PATCH} px patches: {grid} = {grid.area:,}.",
             f"{grid.area:,} × {self.percent / 100:g}, rounded up = {tokens:,} tokens.",
         ]
-        return Count(tokens, Layout(picture, PATCH, grid), tuple(steps))
+        layout = Placement(picture, PATCH, grid, cell_tokens=self.percent / 100)
+        return Count(tokens, layout, tuple(steps))
 
 
 def _shrink_to_budget(size: Size, budget: int) -> Size:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tokenprism.images.counts import Clip, Count, Layout, RefusedError, Size
+from tokenprism.images.rules.base import Clip, Count, Placement, RefusedError, Size
 
 MAX_ASPECT = 200
 DEFAULT_FPS = 2.0
@@ -23,7 +23,7 @@ class Cells:
         total = f"A token a cell: {tokens:,} tokens. The prompt puts 2 markers around them."
         return Count(tokens, layout, (*steps, total))
 
-    def lay_out(self, size: Size) -> tuple[Layout, list[str]]:
+    def lay_out(self, size: Size) -> tuple[Placement, list[str]]:
         aspect = max(size) / min(size)
         if aspect > MAX_ASPECT:
             raise RefusedError(
@@ -46,7 +46,7 @@ class Cells:
             grid = Size(*(math.ceil(side * grow / self.cell) for side in size))
         picture = grid.times(self.cell)
         steps.append(f"Stretch it to {picture}, which is {grid} cells of {self.cell} px.")
-        return Layout(picture, self.cell, grid), steps
+        return Placement(picture, self.cell, grid), steps
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _sampled_frames(clip: Clip, fps: float | None) -> int:
 
 
 def _count_pairs(
-    pairs: int, layout: Layout, fitting: list[str], estimate: str, labels: int = 0
+    pairs: int, layout: Placement, fitting: list[str], estimate: str, labels: int = 0
 ) -> Count:
     tokens = pairs * layout.grid.area + labels
     extra = f" + {labels:,} for times and markers" if labels else ""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tokenprism.images.counts import Clip, Count, Layout, RefusedError, Size
+from tokenprism.images.rules.base import Clip, Count, Placement, RefusedError, Size
 
 MIN_PIXELS = 50_000
 MAX_PIXELS = 2_000_000
@@ -12,7 +12,6 @@ IMAGE_PIXELS_PER_TOKEN = 560
 VIDEO_PIXELS_PER_TOKEN = 1120
 
 # From https://docs.voyageai.com/docs/pricing; genai-prices does not list the multimodal models.
-DOLLARS_PER_PIXEL = 0.60 / 1e9
 DOLLARS_PER_TEXT_TOKEN = 0.12 / 1e6
 
 
@@ -36,7 +35,7 @@ def count_pixels(size: Size) -> Count:
 
 
 @dataclass(frozen=True)
-class Frames:
+class VoyageFrames:
     def count(self, clip: Clip, fps: float | None) -> Count:
         rate = clip.rate(fps)
         frames = int(rate * clip.seconds) // 2 * 2
@@ -66,11 +65,11 @@ def counted_pixels(size: Size) -> int:
     return min(max(size.area, MIN_PIXELS), MAX_PIXELS)
 
 
-def _clamp(size: Size) -> tuple[int, Layout, str]:
+def _clamp(size: Size) -> tuple[int, Placement, str]:
     pixels = counted_pixels(size)
     step = f"{size} is {size.area:,} pixels"
     if pixels == size.area:
-        return pixels, Layout(size), f"{step}."
+        return pixels, Placement(size), f"{step}."
     picture = size.with_long_side(round(max(size) * math.sqrt(pixels / size.area)))
     bound = "most" if pixels == MAX_PIXELS else "least"
-    return pixels, Layout(picture), f"{step}; scale it to {pixels:,}, the {bound} that counts."
+    return pixels, Placement(picture), f"{step}; scale it to {pixels:,}, the {bound} that counts."

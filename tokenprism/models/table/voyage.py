@@ -15,7 +15,7 @@ def _voyage(name: str, context: int, batch_tokens: int | None = None, **facts: A
     return row(name, family("Voyage AI", name, kind="embedding", limits=limits), **facts)
 
 
-_MULTIMODAL = OwnPrice("Voyage AI", input=0.12)
+_MULTIMODAL = OwnPrice("Voyage AI", input=0.12, billion_pixels=0.60)
 
 # fmt: off
 ROWS = [
