@@ -14,11 +14,11 @@ import numpy as np
 
 from tokenprism.tokenizers import patterns
 
+# Not Llama 3's, which has tokens that no merge makes.
 _SCHEMES = {
     patterns.R50K: "gpt2",
     patterns.CL100K: "gpt4",
     patterns.O200K: "o200k",
-    patterns.LLAMA3: "olmo3",
     patterns.TEKKEN: "nemotron",
 }
 # It remembers every word that it has seen, so it is loaded afresh after this many tokens.
@@ -80,6 +80,8 @@ def from_ranks(rank_file: bytes, pattern: str, controls: Collection[str]) -> Bul
             path.write_bytes(rank_file)
             return gigatoken.Tokenizer.from_tiktoken(path, _SCHEMES[pattern], {}).backend
 
+    if pattern not in _SCHEMES:
+        return None
     return _if_it_loads(load, {False: (), True: controls}, normalizes=False)
 
 
@@ -109,8 +111,9 @@ def _any_of(strings: Collection[str]) -> re.Pattern[str] | None:
 
 @cache
 def _is_new(character: str, normalizes: bool) -> bool:
-    """Python's Unicode is no newer than either library's, but for the reference's NFC tables."""
-    if unicodedata.category(character) in ("Cn", "Cs"):
-        return True
-    recent = unicodedata.ucd_3_2_0.category(character) == "Cn"
-    return normalizes and recent and unicodedata.category(character).startswith("M")
+    """The libraries all know Unicode 16, but for the reference's NFC, whose marks are older."""
+    category = unicodedata.category(character)
+    if unicodedata.ucd_3_2_0.category(character) not in ("Cn", "Cs"):
+        return False
+    is_unchecked = int(unicodedata.unidata_version.split(".")[0]) > 16
+    return is_unchecked or category in ("Cn", "Cs") or (normalizes and category[0] == "M")
