@@ -7,6 +7,8 @@ from typing import Any
 from components.compare.frames import Painter
 from components.widgets.token_html import visible_html
 from tokenprism.colours import colour_index
+from tokenprism.figure import Certainty
+from tokenprism.forms import word_at
 from tokenprism.live.column import Window
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.spans import Span, spans
@@ -30,6 +32,8 @@ def inspect(painter: Painter, message: dict[str, Any]) -> dict[str, Any]:
     except LookupError:  # the browser pointed at a frame that has been replaced
         return {"html": "", "lit": {}}
     tokens, offset = window
+    if tokens.tokenizer.certainty is Certainty.ROUGH:  # drawn as plain rows, with no tokens
+        return {"html": "", "lit": {}, "token": {"start": span.start + offset, "word": ""}}
     start, stop = span.start + offset, span.end + offset
     if len(span.ids) == 1:
         start, stop = int(tokens.starts[span.first]) + offset, int(tokens.ends[span.first]) + offset
@@ -43,23 +47,30 @@ def inspect(painter: Painter, message: dict[str, Any]) -> dict[str, Any]:
             if other.start + shown.offset < stop and other.end + shown.offset > start
         ]
         for name, shown in painter.windows.items()
+        if shown.tokens.tokenizer.certainty < Certainty.ROUGH
     }
-    return {"html": _describe(tokens.tokenizer, span), "lit": lit}
+    token = {"start": span.start + offset, "word": word_at(painter.text, start, stop)}
+    return {"html": _describe(tokens.tokenizer, span), "lit": lit, "token": token}
 
 
 def _row_spans(painter: Painter, window: Window, start: int, stop: int) -> list[Span]:
-    return spans(window.tokens, start - window.offset, stop - window.offset, stop == painter.length)
+    return spans(
+        window.tokens, start - window.offset, stop - window.offset, stop == len(painter.text)
+    )
 
 
 def _describe(tokenizer: Tokenizer, span: Span) -> str:
     notes = [_MARKS[span.mark]] if span.mark else []
     if len(span.ids) > 1:
         notes.append(f"This character lies in {len(span.ids)} tokens.")
+    if not tokenizer.has_ids:
+        notes.insert(0, "A likely token, from an unofficial reconstruction. It has no known ID.")
     rows = "".join(
         f'<tr><td><b class="c{colour_index(i)}">{i}</b></td>'
         f"<td><bdi>{visible_html(tokenizer.spelling(i))}</bdi></td>"
         f"<td>{tokenizer.token_bytes(i).hex(' ')}</td></tr>"
         for i in span.ids[:_MAX_LISTED]
+        if tokenizer.has_ids
     )
     table = f"<table><tr><th>ID</th><th>Spelling</th><th>Bytes</th></tr>{rows}</table>"
     return (table if rows else "") + "".join(f"<p>{html.escape(note)}</p>" for note in notes)

@@ -1,86 +1,87 @@
 """Frames for the browser. A row that it already has is sent as its index in the last frame."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from components.compare import summaries
+from components.compare import headers
 from components.compare.switches import Switches
+from components.server.pool import Loading
 from components.widgets.editor.updater import ColumnUpdater
 from components.widgets.token_html import row_parts
+from tokenprism.figure import Certainty
 from tokenprism.live.column import Window
 from tokenprism.live.differences import disputed_tokens
 from tokenprism.live.edited_text import EditedText
+from tokenprism.tokenizers.base import Tokenizer
 
 
 @dataclass
 class Painter:
     edges: list[int] = field(default_factory=list)
-    length: int = 0
+    text: str = ""
     windows: dict[str, Window] = field(default_factory=dict)
     """What each up-to-date column shows."""
     _sent: dict[ColumnUpdater, list[Hashable]] = field(default_factory=dict)
 
     def frame(
         self,
-        document: EditedText,
-        lanes: list[ColumnUpdater],
+        edited: EditedText,
+        updaters: list[ColumnUpdater],
         edges: list[int],
         switches: Switches,
         *,
         repaired: bool,
     ) -> dict[str, Any]:
         same_place = len(edges) == len(self.edges) and edges[0] == self.edges[0]
-        self.edges, self.length = edges, len(document.text)
+        self.edges, self.text = edges, edited.text
         self.windows = {
-            lane.name: lane.current.window(edges[0], edges[-1], switches.added)
-            for lane in lanes
-            if lane.current
+            updater.name: updater.current.window(edges[0], edges[-1], switches.added)
+            for updater in updaters
+            if updater.current
         }
-        disputes: dict[str, set[int]] = {}
-        if switches.differences:
-            found = disputed_tokens(list(self.windows.values()), edges[0], edges[-1])
-            disputes = dict(zip(self.windows, found, strict=True))
-        fewest = summaries.fewest([lane.counted for lane in lanes if lane.counted], switches.added)
+        found = disputes(list(self.windows.values()), edges[0], edges[-1], switches)
+        disputed = dict(zip(self.windows, found, strict=True))
 
         earlier, self._sent = self._sent, {}
         columns = []
-        for lane in lanes:
-            sent = earlier.get(lane, [])
+        for updater, header in zip(updaters, _headers(updaters, switches.added), strict=True):
+            sent = earlier.get(updater, [])
             rows: list[Any]
-            if lane.current:
-                disputed = disputes.get(lane.name, set())
-                rows = self._rows(lane, sent, disputed, lane.current.cut_at, switches)
+            if updater.current:
+                rows = self._rows(
+                    updater, sent, disputed[updater.name], updater.current.cut_at, switches
+                )
             else:
                 # While it works, a column keeps its old rows, dimmed, if they are still in place.
-                self._sent[lane] = sent if same_place and not lane.error else []
-                rows = list(range(len(self._sent[lane])))
-            columns.append({"name": lane.name, "rows": rows} | _header(lane, switches, fewest))
+                self._sent[updater] = sent if same_place and not updater.error else []
+                rows = list(range(len(self._sent[updater])))
+            columns.append({"name": updater.name, "rows": rows} | header)
         return {
             "edges": edges,
-            "length": self.length,
-            "totals": summaries.totals(document),
-            "hints": summaries.hints(document, repaired),
+            "length": len(self.text),
+            "totals": headers.totals(edited),
+            "hints": headers.hints(edited.text, repaired),
             "columns": columns,
         }
 
     def _rows(
         self,
-        lane: ColumnUpdater,
+        updater: ColumnUpdater,
         sent: list[Hashable],
         disputed: set[int],
         cut_at: int | None,
         switches: Switches,
     ) -> list[int | list[str]]:
-        tokens, offset = self.windows[lane.name]
+        tokens, offset = self.windows[updater.name]
         local = np.array(self.edges) - offset
         begun = tokens.starts.searchsorted(local)
         lows = np.minimum(tokens.ends.searchsorted(local, "right"), begun).tolist()
         highs = begun.tolist()[1:]
-        if self.edges[-1] == self.length:
+        if self.edges[-1] == len(self.text):
             highs[-1] = len(tokens)
         cut = None if cut_at is None else cut_at - offset
 
@@ -88,7 +89,7 @@ class Painter:
         for index, signature in reversed(list(enumerate(sent))):
             reusable.setdefault(signature, []).append(index)
         rows: list[int | list[str]] = []
-        signatures = self._sent[lane] = []
+        signatures = self._sent[updater] = []
         for (start, stop), low, high in zip(pairwise(local.tolist()), lows, highs, strict=False):
             signature = (
                 tokens.text[start:stop],
@@ -102,7 +103,7 @@ class Painter:
             if reusable.get(signature):
                 rows.append(reusable[signature].pop())
                 continue
-            last = stop + offset == self.length
+            last = stop + offset == len(self.text)
             rows.append(
                 row_parts(
                     tokens, start, stop, last, ids=switches.ids, disputed=disputed, cut_at=cut
@@ -111,15 +112,43 @@ class Painter:
         return rows
 
 
-def _header(lane: ColumnUpdater, switches: Switches, fewest: int | None) -> dict[str, Any]:
-    header: dict[str, Any] = {"usedBy": summaries.used_by(lane.name, lane.slot), "count": None}
-    if lane.error:
-        can_retry = bool(lane.slot.error and lane.slot.resolved)
-        return header | {"state": "error", "summary": summaries.failure(lane.error, can_retry)}
-    if lane.counted is None:
-        status = lane.slot.status if lane.loading else "Counting…"
-        return header | {"state": "waiting", "summary": summaries.waiting(status)}
-    header["summary"] = summaries.summary(lane.counted, lane.slot, switches.added, fewest)
-    if lane.current is None:
-        return header | {"state": "waiting"}
-    return header | {"state": "ready", "count": summaries.count(lane.current, switches.added)}
+def disputes(windows: list[Window], start: int, stop: int, switches: Switches) -> list[set[int]]:
+    return disputed_tokens(windows, start, stop) if switches.differences else [set()] * len(windows)
+
+
+def kind_of(source: Loading) -> str:
+    """The column's class: "likely" where the boundaries may not be the model's."""
+    stands_in = source.model and source.model.estimate
+    return "likely" if stands_in or (source.tokenizer and source.tokenizer.estimate) else ""
+
+
+def formats_of(tokenizer: Tokenizer) -> list[str]:
+    """What a column can be exported as."""
+    if tokenizer.certainty is Certainty.ROUGH:
+        return []
+    return ["ids", "csv", "json"] if tokenizer.has_ids else ["csv", "json"]
+
+
+def _headers(updaters: list[ColumnUpdater], added: bool) -> Iterator[dict[str, Any]]:
+    columns = {updater: updater.counted for updater in updaters if updater.counted}
+    counts = {u: headers.contender(column, u.source, added) for u, column in columns.items()}
+    written = headers.summaries(list(columns.values()), list(counts.values()))
+    summaries = dict(zip(columns, written, strict=True))
+    for updater in updaters:
+        source = updater.source
+        if updater.error:
+            summary = headers.failure(updater.error, can_retry=bool(source.error and source.model))
+        else:
+            status = source.status if updater.is_loading else "Counting…"
+            summary = summaries.get(updater) or headers.waiting(status)
+        yield {
+            "title": headers.titles(updater.name, source)[0],
+            "heading": headers.heading(updater.name, source),
+            "summary": summary,
+            "kind": kind_of(source),
+            "state": "error" if updater.error else "ready" if updater.current else "waiting",
+            "count": counts[updater].figure.tokens if updater.current else None,
+            "exports": formats_of(source.tokenizer)
+            if source.tokenizer and not updater.error
+            else [],
+        }

@@ -3,10 +3,9 @@
 import { Columns } from "./columns.js";
 import { Connection } from "../widgets/editor/connection.js";
 import { Editor } from "../widgets/editor/editor.js";
-import { FocusGuard } from "../widgets/editor/focus-guard.js";
+import { ExportMenu } from "./exports.js";
 import { mount } from "../widgets/editor/mount.js";
 import { Pointer } from "./pointer.js";
-import { save } from "./save.js";
 import { store } from "../state/store.js";
 
 const BEHIND_MS = 200;
@@ -20,35 +19,39 @@ class LiveView {
     this.root = root;
     this.part = (name) => root.querySelector(`.${name}`);
     const send = (message) => this.connection.send(message);
+    const notify = (text, alert) => this.notify(text, alert);
     this.columns = new Columns(root, send, () => this.configure(), signal);
-    this.pointer = new Pointer(root, this.columns, send);
+    this.exports = new ExportMenu(root, this.columns, send, notify);
+    this.pointer = new Pointer(root, this.columns, send, ({ start, word }, byTouch) => {
+      this.editor.goTo(start, byTouch);
+      if (word) this.component.setTriggerValue("word", word);
+    });
     this.editor = new Editor(root.querySelector("textarea"), data, signal, {
       edited: (edit) => {
         store.type(this.editor.text);
         this.sendText({ type: "edit", ...edit });
       },
       moved: (anchor) => this.columns.reveal(anchor),
-      notify: (text, alert) => this.notify(text, alert),
+      notify,
     });
     this.editor.load(store.text ?? data.opening);
     shareText(this.editor, signal, () => this.sendWhole({ anchor: 0, caret: 0 }));
-    const guard = new FocusGuard(this.editor.area, signal);
     this.connection = new Connection(data.route, signal, {
-      opened: () => {
-        this.start();
-        guard.release();
-      },
-      closed: () => {
-        this.fallBehind("Reconnecting to the server. Your text is safe here.");
-        guard.hold();
-      },
+      opened: () => this.start(),
+      closed: () => this.fallBehind("Reconnecting to the server. Your text is safe here."),
       received: (message) => this.receive(message),
-      receivedFile: (blob) => save(blob, this.exporting, (text) => this.notify(text)),
     });
     root.addEventListener("click", (event) => this.click(event.target.closest("button")));
+    this.examples = this.part("examples");
+    this.examples.append(...Object.keys(data.examples).map((name) => new Option(name)));
+    this.examples.addEventListener("change", ({ target: { value } }) => {
+      this.replace(() => store.replace(data.examples[value]));
+      this.examples.value = value;
+    });
+    closeMenusOnLeaving(root, signal);
     store.addEventListener(
       "unsaved",
-      () => this.notify("This text is too long for the tab to keep through a reload."),
+      () => this.notify("A text this long is not kept through a reload."),
       { signal },
     );
   }
@@ -57,13 +60,18 @@ class LiveView {
     const { data } = component;
     const earlier = this.component?.data;
     this.component = component;
+    const { columns, editor } = this;
+    const changed = (key) => earlier && JSON.stringify(data[key]) !== JSON.stringify(earlier[key]);
+    // A switch changes the rows' heights, and the line ends move every character.
+    const top = changed("switches") || changed("lineEnd") ? editor.offset(columns.anchor()) : null;
     for (const name of ["spaces", "ids", "differences"]) {
       this.root.classList.toggle(name, data.switches[name]);
     }
-    this.columns.choose(data.columns.map(([name]) => name));
+    const recounted = editor.countLineEndsAs(data.lineEnd);
+    if (top !== null) columns.pin(editor.place(top));
     this.configure();
-    if (this.editor.countLineEndsAs(data.lineEnd)) this.sendWhole({ anchor: 0 });
-    if (earlier && data.notice !== earlier.notice) this.notify(data.notice);
+    if (recounted) this.sendWhole({ anchor: columns.anchor() });
+    if (changed("notice") && data.notice) this.notify(data.notice[1]);
   }
 
   start() {
@@ -75,14 +83,17 @@ class LiveView {
 
   configure() {
     const { columns, switches } = this.component.data;
+    this.columns.measure();
+    this.columns.arrange(columns.map(([name]) => name));
     const settings = { type: "settings", columns, ...switches, ...this.columns.measure() };
     if (JSON.stringify(settings) === this.settings) return;
     this.settings = JSON.stringify(settings);
-    this.connection.send(settings);
+    this.connection.send({ ...settings, anchor: this.columns.pinned });
   }
 
   sendWhole(place) {
     this.sendText({ type: "text", text: this.editor.counted, ...place });
+    this.exports.askAgain();
   }
 
   sendText(message) {
@@ -97,7 +108,8 @@ class LiveView {
     this.needsWhole = false;
     if (message.type === "text") this.wholeVersion = this.version;
     this.expectFrame();
-    this.part("restore").hidden = !store.displaced;
+    if (this.examples.value && message.caret !== undefined) this.examples.value = "";
+    this.part("restore").hidden = !store.displaced.length;
     message.version = this.version;
     if (message.type === "text" || this.offline) return this.connection.send(message);
     this.connection.sendEdit(message, this.editor.area);
@@ -120,6 +132,7 @@ class LiveView {
   receive(message) {
     if (message.type === "frame") this.paint(message);
     else if (message.type === "details") this.pointer.show(message);
+    else if (message.type === "export") this.exports.receive(message);
     else if (message.type === "resend") this.resend();
     else this.notify(message.message, true);
   }
@@ -135,9 +148,7 @@ class LiveView {
     setText(this.part("totals"), frame.totals);
     setText(this.part("line-ends"), this.editor.describeLineEnds());
     setText(this.part("hints"), frame.hints);
-    const [first, last] = [frame.edges[0], frame.edges.at(-1)].map((n) => n.toLocaleString("en"));
-    const whole = frame.edges[0] === 0 && frame.edges.at(-1) === frame.length;
-    setText(this.part("place"), whole ? "" : ` · drawing ${first} to ${last}; scroll for the rest`);
+    this.exports.list(frame.columns);
     this.columns.paint(frame);
     clearTimeout(this.behindTimer);
     this.behindTimer = 0;
@@ -149,21 +160,20 @@ class LiveView {
 
   click(button) {
     const name = button?.closest("section")?.dataset.tokenizer;
-    if (button?.dataset.export) {
-      this.exporting = name;
-      this.connection.send({ type: "export", format: button.dataset.export, name });
-    } else if (button?.dataset.reveal) {
+    if (button?.dataset.reveal) {
       this.columns.reveal(Number(button.dataset.reveal));
     } else if (button?.matches("[data-retry]")) {
       this.connection.send({ type: "retry", name });
       this.component.setTriggerValue("retried", true);
     } else if (button?.matches(".restore")) {
-      const text = store.displaced;
-      store.displaced = null;
-      store.replace(text, true);
-      store.dispatchEvent(new Event("paused"));
-      this.notify("");
+      this.replace(() => store.bringBack());
     }
+  }
+
+  replace(change) {
+    this.notify("");
+    change();
+    store.dispatchEvent(new Event("paused"));
   }
 
   notify(text, alert = false) {
@@ -186,6 +196,14 @@ function shareText(editor, signal, loaded) {
   editor.area.addEventListener("blur", pause, { signal });
   signal.addEventListener("abort", pause);
   store.addEventListener("replaced", replaced, { signal });
+}
+
+function closeMenusOnLeaving(root, signal) {
+  const closeAllBut = (kept) => {
+    for (const menu of root.querySelectorAll("details[open]")) menu.open = kept.includes(menu);
+  };
+  addEventListener("pointerdown", (event) => closeAllBut(event.composedPath()), { signal });
+  root.addEventListener("keydown", ({ key }) => key === "Escape" && closeAllBut([]));
 }
 
 function setText(element, text) {

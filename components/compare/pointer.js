@@ -5,16 +5,28 @@ export class Pointer {
   target = null;
   lit = [];
 
-  constructor(root, columns, send) {
-    Object.assign(this, { root, columns, send, card: root.querySelector(".details") });
-    const { grid, scroller } = columns;
+  // `picked({ start, word }, byTouch)` is told of a token that was clicked or tapped.
+  constructor(root, columns, send, picked) {
+    Object.assign(this, { root, columns, send, picked, card: root.querySelector(".details") });
+    const grid = columns.element;
     const point = (event) => this.pointAt(event.target.closest(".row > span"));
     grid.addEventListener("pointermove", (event) => event.pointerType === "touch" || point(event));
-    grid.addEventListener("click", point);
+    grid.addEventListener("pointerdown", (event) => (this.down = event));
+    grid.addEventListener("click", (event) => {
+      const dragged = Math.hypot(event.x - this.down?.x, event.y - this.down?.y) > 4;
+      const byTouch = this.down?.pointerType === "touch";
+      point(event);
+      if (byTouch || !dragged) this.pick(byTouch); // a drag selects text, to copy it
+    });
     grid.addEventListener("pointerleave", (e) => e.pointerType === "touch" || this.pointAt(null));
-    grid.addEventListener("focusout", () => this.pointAt(null));
+    grid.addEventListener("focusout", () => this.picking || this.pointAt(null));
     grid.addEventListener("keydown", (event) => this.step(event));
-    scroller.addEventListener("scroll", () => this.place(), { passive: true });
+    grid.addEventListener("scroll", () => this.place(), { capture: true, passive: true });
+  }
+
+  pick(byTouch) {
+    this.picking = this.target && { request: this.request + 1, byTouch };
+    this.refresh();
   }
 
   pointAt(span) {
@@ -38,7 +50,11 @@ export class Pointer {
     });
   }
 
-  show({ request, html, lit }) {
+  show({ request, html, lit, token }) {
+    if (request === this.picking?.request) {
+      if (token) this.picked(token, this.picking.byTouch);
+      this.picking = null;
+    }
     if (request !== this.request || !this.target) return;
     this.clear();
     this.lit = Object.entries(lit).flatMap(([name, places]) =>
@@ -70,6 +86,7 @@ export class Pointer {
   step(event) {
     if (!event.target.matches("section")) return;
     if (event.key === "Escape") return this.pointAt(null);
+    if (event.key === "Enter") return this.pick(false);
     const spans = [...event.target.querySelectorAll(".row > span")];
     const at = spans.indexOf(this.target);
     const row = this.target?.parentElement;
@@ -81,12 +98,13 @@ export class Pointer {
     };
     if (!(event.key in moves)) return;
     event.preventDefault();
-    const top = this.columns.viewTop();
+    const band = this.columns.bandOf(event.target);
+    const top = band.viewTop();
     const next = at < 0 ? spans.find((s) => s.getBoundingClientRect().top >= top) : moves[event.key];
     if (!next) return;
     next.scrollIntoView({ block: "nearest", inline: "nearest" });
-    const hidden = this.columns.viewTop() + 8 - next.getBoundingClientRect().top;
-    if (hidden > 0) this.columns.scroller.scrollTop -= hidden;
+    const hidden = band.viewTop() + 8 - next.getBoundingClientRect().top;
+    if (hidden > 0) band.scroller.scrollTop -= hidden;
     this.pointAt(next);
   }
 }

@@ -4,15 +4,15 @@ import asyncio
 import json
 import sys
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from cachetools import LRUCache
 
-from components.compare import details, exports
+from components.compare import details
+from components.compare.exports import Export
 from components.compare.frames import Painter
 from components.compare.switches import Switches
-from components.server import pool
+from components.server import download_route, pool
 from components.widgets.editor.updater import ColumnUpdater
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_COLUMNS
@@ -24,7 +24,6 @@ TEXT_BUDGET_BYTES = 150_000_000
 _LARGE_EDIT = 200_000
 _GRACE_SECONDS = 0.02
 _POLL_SECONDS = 0.15
-_exporter = ThreadPoolExecutor(1, "export")
 
 
 class _Held(LRUCache["Session", int]):
@@ -40,16 +39,13 @@ _held = _Held(TEXT_BUDGET_BYTES, getsizeof=int)
 
 
 class Session:
-    def __init__(
-        self, send: Callable[[str], Awaitable[None]], send_bytes: Callable[[bytes], Awaitable[None]]
-    ) -> None:
-        self._send, self._send_bytes = send, send_bytes
+    def __init__(self, send: Callable[[str], Awaitable[None]]) -> None:
+        self._send = send
         self._changed = asyncio.Event()
-        self._document: EditedText | None = None
-        self._lanes: list[ColumnUpdater] = []
+        self._edited: EditedText | None = None
+        self._updaters: list[ColumnUpdater] = []
         self._switches = Switches()
         self._painter = Painter()
-        self._exports: set[asyncio.Task[None]] = set()
         self._version = self._view = self._anchor = 0
         self._width, self._lines = 45, 12
         self._spare = True
@@ -62,12 +58,12 @@ class Session:
         kind = message["type"]
         if kind == "settings":
             self._configure(message)
-            if self._document is None and self._version:
+            if self._edited is None and self._version:
                 await self._reply(type="resend")
         elif kind == "text":
-            self._document = EditedText()
+            self._edited = EditedText()
             await self._edit(message | {"start": 0, "removed": 0})
-        elif self._document is None:
+        elif self._edited is None:
             await self._reply(type="resend")
         elif kind == "edit":
             await self._edit(message)
@@ -80,9 +76,8 @@ class Session:
             found = details.inspect(self._painter, message)
             await self._reply(type="details", request=message["request"], **found)
         elif kind == "export":
-            task = asyncio.create_task(self._export(self._document, message))
-            self._exports.add(task)
-            task.add_done_callback(self._exports.discard)
+            offered = self._export(self._edited, message)
+            await self._reply(type="export", request=message["request"], **offered)
         elif kind == "retry":
             pool.find(str(message["name"]), retry=True)
             self._changed.set()
@@ -92,64 +87,67 @@ class Session:
         while True:
             await self._changed.wait()
             self._changed.clear()
-            if self._document is None:
+            if self._edited is None:
                 continue
-            started = self._advance(self._document)
+            started = self._advance(self._edited)
             if started:
                 # A column that is only a little slow joins this frame instead of flickering.
                 await asyncio.wait(started, timeout=_GRACE_SECONDS)
-                if self._document is None:
+                if self._edited is None:
                     continue
-                self._advance(self._document)
-            await self._paint(self._document)
+                self._advance(self._edited)
+            await self._paint(self._edited)
 
     def forget(self) -> None:
-        self._document = None
+        self._edited = None
         self._painter = Painter()
-        for lane in self._lanes:
-            lane.stop()
-        self._lanes = [
-            ColumnUpdater(lane.name, lane.handle, self._changed.set) for lane in self._lanes
+        for updater in self._updaters:
+            updater.stop()
+        self._updaters = [
+            ColumnUpdater(updater.name, updater.handle, self._changed.set)
+            for updater in self._updaters
         ]
 
     def close(self) -> None:
         _held.pop(self, None)
-        for task in self._exports:
-            task.cancel()
         self.forget()
 
     def _configure(self, message: dict[str, Any]) -> None:
         self._switches = Switches(*(bool(message.get(name)) for name in Switches._fields))
         self._width = min(max(int(message["width"]), 5), 400)
         self._lines = min(max(int(message["lines"]), 4), 80)
-        known = {(lane.name, lane.handle): lane for lane in self._lanes}
+        known = {(updater.name, updater.handle): updater for updater in self._updaters}
         wanted = [(str(name), handle and str(handle)) for name, handle in message["columns"]]
-        self._lanes = [
-            known.get(key) or ColumnUpdater(*key, self._changed.set)
+        self._updaters = [
+            known.pop(key, None) or ColumnUpdater(*key, self._changed.set)
             for key in dict.fromkeys(wanted[:MAX_COLUMNS])
         ]
+        for removed in known.values():
+            removed.stop()
+        if message.get("anchor") is not None:
+            self._anchor, self._spare = int(message["anchor"]), True
         self._changed.set()
 
     async def _edit(self, message: dict[str, Any]) -> None:
-        assert self._document is not None
+        assert self._edited is not None
         start, removed = int(message["start"]), int(message["removed"])
         inserted = repair_surrogates(message["text"])
         edit = (start, removed, inserted)
         try:
             if removed + len(inserted) > _LARGE_EDIT:
                 # No frame is painted from the old text meanwhile.
-                old, self._document = self._document, None
-                document, unchanged = await asyncio.to_thread(old.edited, *edit)
+                old, self._edited = self._edited, None
+                edited, unchanged = await asyncio.to_thread(old.edited, *edit)
             else:
-                document, unchanged = self._document.edited(*edit)
+                edited, unchanged = self._edited.edited(*edit)
         except TokenprismError as error:
             self.forget()
             await self._reply(type="refused", message=str(error))
             return
-        self._document, self._version = document, int(message["version"])
+        self._edited, self._version = edited, int(message["version"])
         self._repaired = inserted is not message["text"] or (self._repaired and any(unchanged))
-        for lane in self._lanes:
-            lane.note_edit(unchanged)
+        for updater in self._updaters:
+            updater.note_edit(unchanged)
         if self._anchor > start:
             self._anchor = max(start, self._anchor - removed + len(inserted))
         self._caret = None if message.get("caret") is None else int(message["caret"])
@@ -159,15 +157,15 @@ class Session:
             self._anchor, self._spare = self._caret, False
         self._changed.set()
 
-    def _advance(self, document: EditedText) -> list[asyncio.Future[Any]]:
+    def _advance(self, edited: EditedText) -> list[asyncio.Future[Any]]:
         """Lay out the window, and bring each column up to date or set it working."""
-        self._edges = self._window(document.text)
-        if self._caret is not None and not self._shows(self._caret, document.text):
+        self._edges = self._window(edited.text)
+        if self._caret is not None and not self._shows(self._caret, edited.text):
             self._anchor, self._spare = self._caret, False
-            self._edges = self._window(document.text)
+            self._edges = self._window(edited.text)
         window = (self._edges[0], self._edges[-1])
         special = self._switches.special
-        jobs = [lane.advance(document.text, special, *window) for lane in self._lanes]
+        jobs = [updater.advance(edited.text, special, *window) for updater in self._updaters]
         return [job for job in jobs if job is not None]
 
     def _window(self, text: str) -> list[int]:
@@ -181,15 +179,15 @@ class Session:
     def _shows(self, at: int, text: str) -> bool:
         return self._edges[0] <= at < self._edges[-1] or at == self._edges[-1] == len(text)
 
-    async def _paint(self, document: EditedText) -> None:
+    async def _paint(self, edited: EditedText) -> None:
         self._changed.clear()
         frame = self._painter.frame(
-            document, self._lanes, self._edges, self._switches, repaired=self._repaired
+            edited, self._updaters, self._edges, self._switches, repaired=self._repaired
         )
         caret, self._caret = self._caret, None
-        if any(lane.loading for lane in self._lanes):
+        if any(updater.is_loading for updater in self._updaters):
             asyncio.get_running_loop().call_later(_POLL_SECONDS, self._changed.set)
-        weight = sys.getsizeof(document.text) + sum(lane.weight for lane in self._lanes)
+        weight = sys.getsizeof(edited.text) + sum(updater.weight for updater in self._updaters)
         _held[self] = min(weight, TEXT_BUDGET_BYTES // 2)
         await self._reply(
             type="frame",
@@ -200,22 +198,20 @@ class Session:
             **frame,
         )
 
-    async def _export(self, document: EditedText, message: dict[str, Any]) -> None:
-        lanes = [lane for lane in self._lanes if message.get("name") in (None, lane.name)]
-        request = exports.Request(
-            str(message.get("format")),
-            document,
-            [(lane.name, lane.slot) for lane in lanes],
-            self._switches,
-            self._anchor,
-        )
+    def _export(self, edited: EditedText, message: dict[str, Any]) -> dict[str, str]:
+        columns = [
+            (updater.name, updater.source, updater.counted)
+            for updater in self._updaters
+            if message.get("name") in (None, updater.name)
+            and updater.source.tokenizer
+            and not updater.error
+        ]
+        in_view = (int(message.get("start", 0)), int(message.get("stop", 0)))
         try:
-            file = await asyncio.wrap_future(_exporter.submit(exports.make, request))
+            export = Export(str(message["format"]), edited, columns, self._switches, in_view)
         except TokenprismError as error:
-            await self._reply(type="notice", message=str(error))
-            return
-        # One message, so that nothing comes between the file's name and its bytes.
-        await self._send_bytes(f"{request.format}\n".encode() + file)
+            return {"error": str(error)}
+        return {"address": download_route.offer(export.file_name, export.pieces())}
 
     async def _reply(self, **message: Any) -> None:
         await self._send(json.dumps(message, ensure_ascii=False, separators=(",", ":")))

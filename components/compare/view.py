@@ -4,14 +4,15 @@ from pathlib import Path
 
 from components import state
 from components.compare.switches import Switches
+from components.compare.word_grid import WORD
 from components.server import static
-from components.widgets.picker import Column
+from components.widgets.picker import PickedTokenizer
 from components.widgets.token_html import stylesheet
-from tokenprism.examples import OPENING
+from tokenprism.examples import EXAMPLES, OPENING
+from tokenprism.forms import MAX_WORD_CHARACTERS
 from tokenprism.limits import MAX_PAGE_CHARACTERS
 
 _HERE = Path(__file__).parent
-LINE_ENDS = {"As uploaded": None, "LF": "\n", "CRLF": "\r\n"}
 
 _mount = static.component(
     "live_view",
@@ -22,16 +23,28 @@ _mount = static.component(
 )
 
 
-def live_view(columns: list[Column], switches: Switches, line_ends: str, notice: str) -> None:
+def live_view(
+    columns: list[PickedTokenizer],
+    switches: Switches,
+    line_end: str | None,
+    notice: tuple[str, str] | None,
+) -> None:
     state.shared_text()
     data = {
         "route": static.url("live"),
         "opening": OPENING,
+        "examples": EXAMPLES,
         "limit": MAX_PAGE_CHARACTERS,
         "columns": columns,
         "switches": switches._asdict(),
-        "lineEnd": LINE_ENDS[line_ends],
+        "lineEnd": line_end,
         "notice": notice,
     }
     # A retry in a column runs the page again, so that the word grid gains that tokenizer too.
-    _mount(key="live_view", data=data, on_retried_change=lambda: None)
+    clicked = _mount(key="live_view", data=data, on_retried_change=_rerun, on_word_change=_rerun)
+    if isinstance(word := clicked.get("word"), str):
+        state.put(WORD, word[:MAX_WORD_CHARACTERS])
+
+
+def _rerun() -> None:
+    """Streamlit knows a component's triggers by their callbacks."""

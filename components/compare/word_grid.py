@@ -1,31 +1,89 @@
 """One word's forms against the chosen tokenizers."""
 
 import html
+import math
 
 import streamlit as st
 
+from components import state
+from components.compare.headers import titles
+from components.widgets.picker import PickedTokenizer, ready
 from components.widgets.token_html import tokens_html, visible_html
 from tokenprism.errors import TokenprismError
+from tokenprism.forms import EXTRA_FORMS, MAX_WORD_CHARACTERS, word_forms
 from tokenprism.tokenizers.base import Tokenizer
 
+WORD = "compare_word"
+_MOST_ABREAST = 8
 
-def show_word_grid(forms: list[str], tokenizers: dict[str, Tokenizer]) -> None:
-    if not forms or not tokenizers:
+
+def pick_forms() -> list[str]:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Case and spaces", anchor=False, width="content")
+        word = st.text_input(
+            "Word",
+            key=state.typed(WORD, "red"),
+            persist_state="session",
+            max_chars=MAX_WORD_CHARACTERS,
+            placeholder="Any word",
+            label_visibility="collapsed",
+            live="200ms",
+            width=180,
+        )
+        more = st.toggle(
+            "More forms", key=state.private("compare_more_forms", False), persist_state="session"
+        )
+    extras_key = state.choice("compare_forms", [], EXTRA_FORMS, label="More forms")
+    own_key = state.typed("compare_own_forms", "", label="Your own forms")
+    # In the page and not in a popover, where Esc would discard what is being typed.
+    if more:
+        with st.container(horizontal=True):
+            st.pills(
+                "Add",
+                EXTRA_FORMS,
+                format_func=EXTRA_FORMS.__getitem__,
+                selection_mode="multi",
+                key=extras_key,
+                persist_state="session",
+            )
+            st.text_area(
+                "Your own forms, one a line (spaces count)",
+                key=own_key,
+                persist_state="session",
+                max_chars=400,
+                height="content",
+            )
+    return word_forms(word, st.session_state[extras_key], st.session_state[own_key].split("\n"))
+
+
+def show_word_grid(forms: list[str], picked: list[PickedTokenizer]) -> None:
+    ready(picked, quiet=True)
+    rows = [(_row_head(p), p.loading.tokenizer) for p in picked if p.loading.tokenizer]
+    if not forms or not rows:
         return
+    # In pairs, so that a form stays beside its twin with a space.
+    abreast = 2 * math.ceil(len(forms) / math.ceil(len(forms) / _MOST_ABREAST) / 2)
+    tables = (_table(forms[at : at + abreast], rows) for at in range(0, len(forms), abreast))
+    st.html(f'<div class="tp-grid tp-forms tp-tokens spaces">{"".join(tables)}</div>')
+
+
+def _row_head(picked: PickedTokenizer) -> str:
+    title, beneath = map(html.escape, titles(picked.name, picked.loading))
+    return f'<th scope="row">{title} <small>{beneath}</small></th>'
+
+
+def _table(forms: list[str], rows: list[tuple[str, Tokenizer]]) -> str:
     heads = "".join(
-        f'<th scope="col"><div class="row">“{visible_html(f)}”</div></th>' for f in forms
+        f'<th scope="col"><div class="row">“<bdi>{visible_html(form, marks=True)}</bdi>”</div></th>'
+        for form in forms
     )
-    rows = "".join(
-        f'<tr><th scope="row">{html.escape(name)}</th>'
-        + "".join(f"<td>{_cell(tokenizer, form)}</td>" for form in forms)
-        + "</tr>"
-        for name, tokenizer in tokenizers.items()
+    body = "".join(
+        f"<tr>{head}{''.join(f'<td>{_cell(tokenizer, form)}</td>' for form in forms)}</tr>"
+        for head, tokenizer in rows
     )
-    st.html(
-        '<div class="tp-grid tp-tokens spaces" tabindex="0" role="region"'
-        ' aria-label="Tokens of each form"><table>'
-        f"<thead><tr><th>Tokenizer</th>{heads}</tr></thead>"
-        f"<tbody>{rows}</tbody></table></div>"
+    return (
+        '<table aria-label="Tokens of each form">'
+        f"<thead><tr><th>Model</th>{heads}</tr></thead><tbody>{body}</tbody></table>"
     )
 
 

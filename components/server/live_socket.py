@@ -1,4 +1,4 @@
-"""The live view's WebSocket. docs/architecture.md lists its messages."""
+"""The live view's WebSocket. docs/live-view.md lists its messages."""
 
 import asyncio
 import json
@@ -28,10 +28,8 @@ class LiveSession(Protocol):
     def close(self) -> None: ...
 
 
-OpenSession = Callable[
-    [Callable[[str], Awaitable[None]], Callable[[bytes], Awaitable[None]]], LiveSession
-]
-"""Takes the functions that send text and bytes."""
+OpenSession = Callable[[Callable[[str], Awaitable[None]]], LiveSession]
+"""Takes the function that sends a message."""
 
 
 def live_route(path: str, open_session: OpenSession) -> WebSocketRoute:
@@ -43,7 +41,7 @@ async def _serve(open_session: OpenSession, socket: WebSocket) -> None:
         await socket.close(_POLICY_VIOLATION)
         return
     await socket.accept()
-    session = open_session(socket.send_text, socket.send_bytes)
+    session = open_session(socket.send_text)
     try:
         async with asyncio.TaskGroup() as tasks:
             painter = tasks.create_task(session.paint_forever())

@@ -11,6 +11,7 @@ from urllib.parse import quote
 import streamlit as st
 
 from tokenprism.colours import DARK_INK, LIGHT_INK, PALETTE, colour_index
+from tokenprism.figure import Certainty
 from tokenprism.learn.wording import token_label
 from tokenprism.live.rows import row_edges
 from tokenprism.tokenizers.base import Tokenizer
@@ -29,8 +30,10 @@ _UNSEEN = re.compile(
     "\u2028-\u202f\u205f-\u206f\u2800\u3000\u3164\ufeff\uffa0\ufff9-\ufffc]"
     "|(?:^|(?<=[\x00-\x7f]))[\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e01ef]+(?!\u20e3)"
     "|(?<![\U0001f3f4\U000e0000-\U000e007f])[\U000e0000-\U000e007f]+"
-    "|\u200c"
+    "|\u200c|(?<=[ij])\u0307"
 )
+_COMBINING = re.compile("[\u0300-\u034e\u0350-\u036f\u200d\ufe00-\ufe0f]")
+_FIRST_LETTER = re.compile(r"[^\W\d_]")
 _TAGS = re.compile("<[^>]*>")
 _LABELS = {
     "\r": "CR",
@@ -62,13 +65,14 @@ def tokens_html(tokens: Tokenization, ids: bool = False) -> str:
     )
     if edges[-1] < len(tokens.text):
         rows += f'<p class="tp-note">The first {edges[-1]:,} of {len(tokens.text):,} characters</p>'
-    return f'<div class="tp-tokens spaces{" ids" if ids else ""}">{rows}</div>'
+    classes = " ids" * ids + " likely" * (not tokens.tokenizer.has_ids)
+    return f'<div class="tp-tokens spaces{classes}">{rows}</div>'
 
 
 def chip_html(tokenizer: Tokenizer, token: int, below: str | None = None, kind: str = "") -> str:
     """A token apart from any text, in its colour, over its ID unless `below` says otherwise."""
     if below is None:
-        below = str(token)
+        below = str(token) if tokenizer.has_ids else ""
     try:
         label = token_label(tokenizer, token)
     except KeyError:
@@ -106,7 +110,9 @@ def row_parts(
     cut_at: int | None = None,
 ) -> list[str]:
     """One element for each span of a row. `disputed` holds indexes of tokens."""
-    found = spans(tokens, start, stop, last)
+    if tokens.tokenizer.certainty is Certainty.ROUGH:  # its boundaries mean nothing
+        return [f'<span class="uncut">{visible_html(tokens.text[start:stop])}</span>']
+    found, has_ids = spans(tokens, start, stop, last), tokens.tokenizer.has_ids
     # IDs between right-to-left letters would break their joining, so they get a line below.
     joined = bool(_RIGHT_TO_LEFT.search(tokens.text, start, stop))
     plain = not (joined or disputed or titles) and cut_at is None
@@ -114,7 +120,7 @@ def row_parts(
     for span in found:
         text = tokens.text[span.start : span.end]
         if plain and not (span.mark or span.carried) and len(span.ids) == 1:
-            parts.append(_plain_element(span.ids[0], text))
+            parts.append(_plain_element(span.ids[0], text, has_ids))
             continue
         classes: str = span.mark
         if joined:
@@ -126,23 +132,27 @@ def row_parts(
         title = f' title="{html.escape(_title(tokens, span))}"' if titles else ""
         if span.mark == "added":
             text = tokens.tokenizer.spelling(span.ids[0])
-        parts.append(_element(span, visible_html(text), classes, title))
-    if ids and joined:
+        parts.append(_element(span, visible_html(text), classes, title, has_ids))
+    if ids and joined and has_ids:
         opened = (i for span in found for i in span.ids[span.carried :])
         chips = " ".join(f'<b class="c{colour_index(i)}">{i}</b>' for i in opened)
-        parts.append(f'<div class="id-line">{chips}</div>')
+        # It runs the way the row does, so that a word sits over its own IDs.
+        letter = _FIRST_LETTER.search(tokens.text, start, stop)
+        way = "rtl" if letter and _RIGHT_TO_LEFT.match(letter[0]) else "ltr"
+        parts.append(f'<div class="id-line" dir="{way}">{chips}</div>')
     return parts
 
 
 @lru_cache(maxsize=20_000)
-def _plain_element(token_id: int, text: str) -> str:
+def _plain_element(token_id: int, text: str, has_ids: bool) -> str:
     """The commonest span. Its leading space is a class, as an element would cost a third more."""
     lead = " " if text[0] == " " and text[1:2] != " " else ""
     content = lead + visible_html(text[len(lead) :])
-    return _element(Span(0, 0, 0, [token_id], 0, ""), content, "lead" if lead else "", "")
+    return _element(Span(0, 0, 0, [token_id], 0, ""), content, "lead" if lead else "", "", has_ids)
 
 
-def _element(span: Span, content: str, classes: str, title: str) -> str:
+def _element(span: Span, content: str, classes: str, title: str, has_ids: bool) -> str:
+    """Without `has_ids`, the span's IDs are only keys to colours."""
     if not span.ids:
         blank = " blank" if "<em" not in content and not _TAGS.sub("", content).strip() else ""
         return f'<span class="{classes}{blank}"{title}>{content}</span>'
@@ -151,13 +161,16 @@ def _element(span: Span, content: str, classes: str, title: str) -> str:
         colour = f"c{colour_index(token_id)} {classes}".rstrip()
         if span.carried:
             return f'<span class="{colour} carried"{title}>{content}</span>'
-        return f'<span class="{colour}" data-id="{token_id}"{title}>{content}</span>'
+        data = f' data-id="{token_id}"' if has_ids else ""
+        return f'<span class="{colour}"{data}{title}>{content}</span>'
     colours = [colour_index(token_id) for token_id in span.ids[:_MAX_STRIPES]]
     stripes = ",".join(
         f"var(--c{colour}) 0 {100 * (index + 1) // len(colours)}%"
         for index, colour in enumerate(colours)
     )
-    opened = "".join(f'<i data-id="{token_id}"></i>' for token_id in span.ids[span.carried :])
+    opened = "".join(
+        f'<i data-id="{token_id}"></i>' for token_id in span.ids[span.carried :] if has_ids
+    )
     return (
         f'<span class="split n{min(len(span.ids), _MAX_BADGE)} {classes}"'
         f' data-parts="{len(span.ids)}" style="--stripes:linear-gradient(90deg,{stripes})"{title}>'
@@ -167,13 +180,19 @@ def _element(span: Span, content: str, classes: str, title: str) -> str:
 
 def _title(tokens: Tokenization, span: Span) -> str:
     tokenizer = tokens.tokenizer
+    if not tokenizer.has_ids:
+        return "A likely token, with no known ID"
     lines = [f"ID {i}: {tokenizer.token_bytes(i).hex(' ')}" for i in span.ids[:_MAX_BADGE]]
     return "\n".join([*lines, span.mark]).strip()
 
 
-def visible_html(text: str) -> str:
-    """Any text as HTML in which nothing is unseen. It belongs inside a .tp-tokens element."""
-    return _UNSEEN.sub(_stand_in, html.escape(text, quote=False))
+def visible_html(text: str, marks: bool = False) -> str:
+    """Any text as HTML in which nothing is unseen. It belongs inside a .tp-tokens element.
+
+    `marks` also labels the accents and joiners that blend into the character before them.
+    """
+    shown = _UNSEEN.sub(_stand_in, html.escape(text, quote=False))
+    return _COMBINING.sub(lambda found: found[0] + _label(found[0]), shown) if marks else shown
 
 
 def _stand_in(found: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.tokenizers.conftest import reference
 
-THREE = ["o200k_base", "cl100k_base", "r50k_base"]
+THREE = ["llama3", "llama4", "mistral-tekken"]
 ADDRESS = "/?" + "&".join(f"t={name}" for name in THREE)
 
 
@@ -34,8 +34,9 @@ def expect_counts(page, text, names=THREE, **switches):
         expect(column(page, name)).to_have_attribute("data-count", str(count))
 
 
-def opened(page, name="cl100k_base"):
-    expect(column(page, name)).to_have_attribute("data-state", "ready")
+def opened(page, name=None):
+    ready = column(page, name) if name else page.locator("[data-state=ready]").first
+    expect(ready).to_have_attribute("data-state", "ready")
     return page
 
 
@@ -44,6 +45,10 @@ def upload(page, name, data, slot=0):
         page.get_by_role("button", name="Upload").first.click()
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
     page.locator("input[type=file]").nth(slot).set_input_files(file)
+
+
+def choose_example(page, name):
+    page.get_by_role("combobox", name="Example").select_option(name)
 
 
 def set_under_more(page, label):

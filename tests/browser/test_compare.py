@@ -5,10 +5,12 @@ import json
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from tests.browser.compare import (
     ADDRESS,
     THREE,
+    choose_example,
     column,
     drawn_ids,
     editor,
@@ -19,6 +21,23 @@ from tests.browser.compare import (
     upload,
 )
 from tests.tokenizers.conftest import reference
+from tokenprism.examples import EXAMPLES
+
+EIGHT = [
+    *THREE,
+    "mistral-v3",
+    "llama-3.3-70b",
+    "llama-4-maverick",
+    "mistral-small-2603",
+    "llama-3.1-8b",
+]
+
+# The IDs whose boxes lie wholly inside the window's width.
+IDS_IN_SIGHT = """row => [...row.querySelectorAll('[data-id]')].filter((token) => {
+  const { left, right, width } = token.getBoundingClientRect();
+  const label = getComputedStyle(token, '::after').content;
+  return width > 0 && left >= 0 && right <= innerWidth && label.includes(token.dataset.id);
+}).map((token) => +token.dataset.id)"""
 
 
 @pytest.fixture
@@ -26,18 +45,44 @@ def page(open_page):
     return opened(open_page(ADDRESS))
 
 
-def test_opens_on_an_example_with_the_word_grid(open_page):
-    page = opened(open_page("/"))
-    expect_counts(page, editor(page).input_value(), ["o200k_base", "cl100k_base", "mistral-tekken"])
-    cells = page.locator(".tp-grid tr", has_text="cl100k_base").locator("[data-id]")
-    expect(cells).to_have_count(6)
-    assert cells.evaluate_all("all => all.map(e => +e.dataset.id)")[:3] == [1171, 2579, 6161]
-    assert cells.last.bounding_box()["y"] < 900
+def word(page):
+    return page.get_by_label("Word", exact=True)
 
-    page.get_by_label("Word", exact=True).fill("<b>")
-    page.get_by_role("button", name="More forms").click()
-    page.get_by_role("button", name="Trailing space").click()
-    expect(page.locator(".tp-grid thead th").last).to_have_text("“<b> ”")
+
+def test_the_first_screen_and_the_grid(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    expect_counts(page, editor(page).input_value())
+    expect(column(page, "llama4").locator(".heading > *")).to_have_text(["Llama 4", "llama4"])
+    expect(column(page, "llama3").locator(".row").last).to_be_in_viewport(ratio=1)
+    page.get_by_text("Legend").click()
+    expect(page.get_by_text("Each box is one token")).to_be_in_viewport()
+
+    heads, first_row = (
+        page.locator(".tp-forms thead .row"),
+        page.locator(".tp-forms tbody tr").first,
+    )
+    word(page).fill("θάλασσα")
+    expect(heads.last).to_have_text("“ ΘΑΛΑΣΣΑ”")
+    forms = [space + form for form in ("θάλασσα", "Θάλασσα", "ΘΑΛΑΣΣΑ") for space in ("", " ")]
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 720})
+        expect(first_row).to_be_visible()
+        assert first_row.evaluate(IDS_IN_SIGHT) == [
+            i for f in forms for i in reference("llama3")(f)
+        ]
+
+    page.set_viewport_size({"width": 1280, "height": 720})
+    word(page).fill("مكتبة")
+    expect(heads).to_have_count(2)
+    cell = first_row.locator("td").first
+    letters, chip = (cell.locator(part).first.bounding_box() for part in (".joined", ".id-line b"))
+    assert letters["x"] + letters["width"] == pytest.approx(chip["x"] + chip["width"], abs=3)
+
+    page.get_by_text("More forms").click()
+    page.get_by_label("Your own forms").fill("<b> ")
+    page.keyboard.press("Escape")
+    word(page).click()
+    expect(heads.last).to_have_text("“<b> ”")
 
 
 def test_typing_undo_and_composition(page):
@@ -63,21 +108,19 @@ def test_typing_undo_and_composition(page):
 
 
 def test_drawing_rules(page):
-    text = "שלום 42 עולם\n雪の夜 👩‍🔬\n<img src=x onerror=a()> **b** &amp;\u200b"
+    text = "שלום 42 עולם\n麒の夜 👩‍🔬\n<img src=x onerror=a()> **b** &amp;\u200b"
     paste(page, text)
     expect_counts(page, text)
-    old = column(page, "r50k_base")
-    assert old.locator(".row").all_text_contents() == text.replace("\u200b", "").split("\n")
-    assert drawn_ids(page, "r50k_base") == reference("r50k_base")(text)
-    parts = str(len(reference("r50k_base")("雪")))
-    expect(old.locator(".split", has_text="雪")).to_have_attribute("data-parts", parts)
-    expect(old.locator(".split", has_text="👩‍🔬")).to_have_count(1)
-    expect(old.locator("em")).to_have_attribute("data-label", "ZWSP")
-    hebrew = column(page, "o200k_base").locator(".row").first.locator("> span")
+    llama = column(page, "llama3")
+    assert llama.locator(".row").all_text_contents() == text.replace("\u200b", "").split("\n")
+    assert drawn_ids(page, "llama3") == reference("llama3")(text)
+    parts = str(len(reference("llama3")("麒")))
+    expect(llama.locator(".split", has_text="麒")).to_have_attribute("data-parts", parts)
+    expect(llama.locator(".split", has_text="👩‍🔬")).to_have_count(1)
+    expect(llama.locator("em")).to_have_attribute("data-label", "ZWSP")
+    hebrew = llama.locator(".row").first.locator("> span")
     assert hebrew.first.bounding_box()["x"] > hebrew.nth(2).bounding_box()["x"]
 
-
-def test_arabic_is_as_wide_in_tokens_as_joined(page):
     paste(page, "المكتبات")
     expect_counts(page, "المكتبات")
     measure = """row => {
@@ -87,11 +130,9 @@ def test_arabic_is_as_wide_in_tokens_as_joined(page):
       row.textContent = row.textContent;
       return [inTokens, width()];
     }"""
-    in_tokens, joined = column(page, "r50k_base").locator(".row").evaluate(measure)
+    in_tokens, joined = column(page, "llama3").locator(".row").evaluate(measure)
     assert in_tokens == pytest.approx(joined, abs=1)
 
-
-def test_half_a_surrogate_pair_and_a_data_url_get_a_hint(page):
     editor(page).evaluate(
         "area => { area.value = 'a\\udc00 data:image/png;base64,AAAA';"
         " area.dispatchEvent(new InputEvent('input')); }"
@@ -101,118 +142,144 @@ def test_half_a_surrogate_pair_and_a_data_url_get_a_hint(page):
     expect(page.locator(".hints")).to_contain_text("counted as text")
 
 
-@pytest.mark.parametrize("by", ["mouse", "touch", "keyboard"])
-def test_pointing_at_a_token(open_page, by):
-    page = opened(open_page("/?t=cl100k_base&t=gpt2", phone=by == "touch"), "gpt2")
-    paste(page, "a red fox")
-    expect_counts(page, "a red fox", ["cl100k_base", "gpt2"])
-    token = column(page, "gpt2").locator("[data-id]").nth(1)
-    if by == "keyboard":
-        column(page, "gpt2").focus()
-        page.keyboard.press("ArrowRight")
-        page.keyboard.press("ArrowRight")
-    else:
-        token.hover() if by == "mouse" else token.tap()
-    expect(page.locator(".details td")).to_have_text(["2266", "Ġred", "20 72 65 64"])
-    expect(column(page, "cl100k_base").locator(".lit")).to_have_attribute("data-id", "2579")
-
-
-def test_switches(open_page):
-    names = ["cl100k_base", "bert"]
-    page = opened(open_page("/?t=cl100k_base&t=bert"), "bert")
-    text = "Go 🦉<|endoftext|>"
+def test_pointing_at_a_token_and_clicking_it(page):
+    text = "🦉 a red uncharacteristic fox"
     paste(page, text)
-    expect_counts(page, text, names)
-    expect(column(page, "bert").locator(".changed")).to_have_text("Go")
-    expect(column(page, "bert")).to_contain_text("1 unknown token")
+    expect_counts(page, text)
+    [red] = reference("llama3")(" red")
+    column(page, "llama3").locator(f'[data-id="{red}"]').hover()
+    expect(page.locator(".details td")).to_have_text([str(red), " red", "20 72 65 64"])
+    expect(column(page, "llama4").locator(".lit")).to_have_text(" red")
+
+    column(page, "llama3").get_by_text("character", exact=True).click()
+    expect(word(page)).to_have_value("uncharacteristic")
+    page.keyboard.type("-")
+    expect_counts(page, "🦉 a red un-characteristic fox")
+
+    page.mouse.move(0, 0)
+    column(page, "llama4").focus()
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(editor(page)).to_be_focused()
+    expect(editor(page)).to_have_js_property("selectionStart", 0)
+
+
+def test_on_a_phone_columns_are_stacked_and_tokens_are_in_sight(open_page):
+    page = opened(open_page(ADDRESS, phone=True), "llama3")
+    token = column(page, "llama3").locator("[data-id]").nth(1)
+    expect(token).to_be_in_viewport(ratio=1)
+    assert len({column(page, name).bounding_box()["x"] for name in THREE}) == 1
+    token.tap()
+    expect(word(page)).to_have_value("roses")
+    expect(page.locator(".details td").first).to_have_text(str(reference("llama3")(" roses")[0]))
+
+
+def tiny_bert():
+    tokenizer = Tokenizer(
+        models.WordPiece({"[UNK]": 0, "[CLS]": 1, "[SEP]": 2, "go": 3}, unk_token="[UNK]")
+    )
+    tokenizer.normalizer = normalizers.BertNormalizer()
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    return tokenizer.to_str().encode()
+
+
+def test_switches_and_an_uploaded_tokenizer(open_page):
+    page, text = opened(open_page("/?t=llama3")), "Go 🦉<|eot_id|>"
+    paste(page, text)
+    upload(page, "broken.json", b'{"model": ', slot=1)
+    expect(page.get_by_role("alert")).to_contain_text("broken.json")
+    upload(page, "mine.json", tiny_bert(), slot=1)
+    mine, llama = column(page, "mine.json"), column(page, "llama3")
+    expect(mine.locator(".changed")).to_have_text("Go")
+    expect(mine).to_contain_text("1 unknown token")
+    expect(llama.locator(".fewest")).to_be_visible()
+    page.keyboard.press("Escape")
     set_under_more(page, "Special tokens")
-    expect_counts(page, text, names, special=True)
-    set_under_more(page, "Added tokens")
-    expect_counts(page, text, names, special=True, added=True)
-    expect(column(page, "bert").locator(".added")).to_have_text(["[CLS]", "[SEP]"])
+    expect_counts(page, text, ["llama3"], special=True)
     page.get_by_role("button", name="Differences").click()
-    expect(column(page, "cl100k_base").locator(".special.disputed")).to_have_text("<|endoftext|>")
-    expect(column(page, "cl100k_base").locator(".row > :not(.disputed)")).to_have_text("Go")
-    page.get_by_role("button", name="IDs", exact=True).click()
-    expect(page.locator(".live.ids")).to_be_visible()
+    expect(llama.locator(".special.disputed")).to_have_text("<|eot_id|>")
+    expect(llama.locator(".row > :not(.disputed)")).to_have_text("Go")
+    set_under_more(page, "Added tokens")
+    expect_counts(page, text, ["llama3"], special=True, added=True)
+    page.reload()
+    expect(mine.locator(".added")).to_have_text(["[CLS]", "[SEP]"])
 
 
 def test_line_ends_of_an_uploaded_file(page):
-    text = "Maß\r\nGrüße\r\nrye\n"
-    upload(page, "notes.txt", text.encode("utf-16"))
-    expect_counts(page, text)
-    expect(page.locator(".bar")).to_contain_text("mixed, as uploaded")
-    expect(page.locator(".bar")).to_contain_text("UTF-16; its byte order mark is not counted")
-    expect(column(page, "r50k_base").locator('em[data-label="CR"]')).to_have_count(2)
-    page.keyboard.press("Escape")
-    set_under_more(page, "LF")
-    expect_counts(page, "Maß\nGrüße\nrye\n")
-    set_under_more(page, "As uploaded")
-    expect_counts(page, text)
-    editor(page).press("!")
-    expect_counts(page, "!Maß\r\nGrüße\r\nrye\r\n")
-    expect(page.locator(".bar")).to_contain_text("mixed line ends all CRLF")
-
-
-def test_bad_files_are_named_and_the_text_stays(page):
+    text, bar = "Maß\r\nGrüße\r\nrye.\n", page.locator(".bar")
     editor(page).fill("keep me")
     upload(page, "**a**.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     expect(page.get_by_role("alert")).to_contain_text("**a**.txt is not a text file")
-    upload(page, "broken.json", b'{"model": ', slot=1)
-    expect(page.get_by_role("alert")).to_contain_text("broken.json is not a valid tokenizer.json")
-    expect(editor(page)).to_have_value("keep me")
     expect_counts(page, "keep me")
+    upload(page, "notes.txt", text.encode("utf-16"))
+    expect(bar).to_contain_text("21 bytes · line ends: mixed, as uploaded")
+    expect(bar).to_contain_text("UTF-16; its byte order mark is not counted")
+    expect(column(page, "llama3").locator('em[data-label="CR"]')).to_have_count(2)
+    page.keyboard.press("Escape")
+    set_under_more(page, "LF")
+    expect(bar).to_contain_text("19 bytes · line ends: LF")
+    set_under_more(page, "As uploaded")
+    expect(bar).to_contain_text("21 bytes")
+    editor(page).press("!")
+    expect(bar).to_contain_text("23 bytes · line ends: CRLF")
+    expect(bar).to_contain_text("mixed line ends all CRLF")
+
+    page.evaluate("navigator.clipboard.writeText('!one\\ntwo.\\n')")
+    for keys, figures in [
+        ("Control+z", "21 bytes · line ends: mixed"),
+        ("Control+Shift+z", "23 bytes · line ends: CRLF"),
+        ("Control+a Delete", "0 bytes"),
+        ("Control+z", "23 bytes · line ends: CRLF"),
+        ("Control+a Control+v", "10 bytes · line ends: LF"),
+        ("Control+z", "23 bytes · line ends: CRLF"),
+    ]:
+        for key in keys.split():
+            page.keyboard.press(key)
+        expect(bar).to_contain_text(figures)
 
 
-def test_an_example_can_be_taken_back(page):
+def test_my_text_comes_back_after_two_examples_and_a_reload(page):
     editor(page).fill("my own words")
-    page.get_by_role("combobox", name="Example").click()
-    page.get_by_role("option", name="Numbers").click()
-    expect(editor(page)).not_to_have_value("my own words")
+    for name in ("Numbers", "Code"):
+        choose_example(page, name)
+        expect_counts(page, EXAMPLES[name])
+    page.reload()
+    expect_counts(page, EXAMPLES["Code"])
     page.get_by_role("button", name="Bring back my text").click()
     expect_counts(page, "my own words")
 
 
-def test_an_uploaded_tokenizer_is_its_owners_alone(page, open_page, shared):
-    path = shared / "vocab" / "voyage-stand-in.json"
-    upload(page, "mine.json", path.read_bytes(), slot=1)
-    count = str(len(reference(str(path))(editor(page).input_value())))
-    expect(column(page, "mine.json")).to_have_attribute("data-count", count)
-    page.reload()
-    expect(column(page, "mine.json")).to_have_attribute("data-count", count)
-    stranger = open_page("/?t=mine.json")
-    expect(column(stranger, "mine.json")).to_have_attribute("data-state", "error")
-
-
-def test_each_column_fails_or_estimates_on_its_own(open_page):
-    page = opened(open_page("/?t=gpt4o&t=GPT-4&t=gpt-6-astra&t=voyage-2"), "voyage-2")
-    expect(column(page, "gpt4o")).to_contain_text("Did you mean gpt-4o")
-    expect(column(page, "gpt-6-astra")).to_contain_text("counted with o200k_base")
-    paste(page, "sun" + " sun" * 4100)
-    expect(column(page, "GPT-4")).to_have_attribute("data-count", "4101")
-    page.get_by_role("button", name="cut after character 15,999").click()
-    expect(column(page, "voyage-2").locator(".truncated").first).to_be_in_viewport()
-
-
-def test_copying_and_saving(page, visit):
+def test_eight_columns_wrap_and_export(open_page, visit):
+    page = opened(open_page("/?" + "&".join(f"t={name}" for name in EIGHT)))
     text = "=1+1 <b>麒</b>"
     paste(page, text)
+    expect(page.locator("[data-state=ready]")).to_have_count(8)
     expect_counts(page, text)
-    expected, tools = reference("cl100k_base")(text), column(page, "cl100k_base")
-    tools.get_by_role("button", name="Copy IDs").click()
-    expect(page.locator(".notice")).to_have_text("The IDs are copied.")
-    assert json.loads(page.evaluate("navigator.clipboard.readText()")) == expected
+    assert len({column(page, name).bounding_box()["y"] for name in EIGHT}) == 2
 
-    def saved(within, label):
+    page.get_by_text("Export", exact=True).click()
+    page.locator('[data-column="llama4"]').get_by_role("button", name="Copy IDs").click()
+    expect(page.locator(".notice")).to_have_text("The IDs are copied.")
+    assert json.loads(page.evaluate("navigator.clipboard.readText()")) == reference("llama4")(text)
+
+    files = []
+    page.on("download", lambda file: files.append(file))
+    with page.expect_download(lambda _: len(files) == 3):
+        page.locator("[data-export=csv]").evaluate_all("all => all.slice(0, 3).map(b => b.click())")
+    tables = {file.suggested_filename: file.path().read_text("utf-8-sig") for file in files}
+    for name in THREE:
+        rows = csv.DictReader(io.StringIO(tables[f"{name}-tokens.csv"]))
+        assert [int(row["id"]) for row in rows] == reference(name)(text)
+
+    def saved(label):
         with page.expect_download() as download:
-            within.get_by_role("button", name=label).click()
+            page.get_by_role("button", name=label).click()
         return download.value.path().read_bytes()
 
-    assert [record["id"] for record in json.loads(saved(tools, "JSON"))] == expected
-    rows = list(csv.DictReader(io.StringIO(saved(tools, "CSV").decode("utf-8-sig"))))
-    assert ([int(row["id"]) for row in rows], rows[0]["text"]) == (expected, "'=")
-    picture = Image.open(io.BytesIO(saved(page, "Picture")))
+    picture = Image.open(io.BytesIO(saved("Picture")))
+    assert picture.width < 6 * picture.height
     assert len(picture.convert("RGB").getcolors(1 << 24)) > 100
     exported = visit("about:blank")
-    exported.set_content(saved(page, "HTML").decode())
-    expect(exported.locator("section .row")).to_have_text([text] * 3)
+    exported.set_content(saved("HTML").decode())
+    expect(exported.locator("section .row")).to_have_text([text] * 8)

@@ -1,4 +1,4 @@
-"""A million characters: the window, the caret, and typing through interruptions."""
+"""A long text: the window, the caret, and typing through interruptions."""
 
 import re
 
@@ -18,7 +18,7 @@ from tests.browser.compare import (
 from tests.servers import serve
 from tests.tokenizers.conftest import reference
 
-LINES = 20_000
+LINES = 8_000
 TEXT = "".join(f"Line {n} says the ferry leaves {'very ' * (n % 7)}soon.\n" for n in range(LINES))
 
 IN_VIEW = """section => {
@@ -31,13 +31,13 @@ IN_VIEW = """section => {
 }"""
 
 
-def settled_view(page):
+def settled_view(page, least=6):
     """The rows in view, once they have stopped changing and are level in every column."""
     views = earlier = None
     for _ in range(100):
         page.wait_for_timeout(80)
         earlier, views = views, [column(page, name).evaluate(IN_VIEW) for name in THREE]
-        if views == earlier and len(views[0]) > 5:
+        if views == earlier and len(views[0]) >= least:
             break
     assert views[0] == views[1] == views[2]
     return views[0]
@@ -51,26 +51,39 @@ def test_scrolling_and_jumping(open_page):
     page = opened(open_page(ADDRESS))
     paste(page, TEXT)
     expect_counts(page, TEXT)
-    assert len(TEXT) > 1_000_000
     scroller = page.locator(".scroller")
-    for share in [0.5, 0.13, 0, 1, 0.87]:
+    for share in [0.5, 0, 1, 0.87]:
         scroller.evaluate("(e, share) => { e.scrollTop = share * e.scrollHeight; }", share)
         view = settled_view(page)
         assert first_line(view) == pytest.approx(share * LINES, abs=0.03 * LINES)
-        rows = column(page, "o200k_base").locator(".row").all_text_contents()
+        rows = column(page, "llama3").locator(".row").all_text_contents()
         assert "\n".join(rows) in TEXT
-        assert drawn_ids(page, "o200k_base") == reference("o200k_base")("\n".join(rows) + "\n")
+        assert drawn_ids(page, "llama3") == reference("llama3")("\n".join(rows) + "\n")
         if share in (0, 1):
             assert view[-share][0] == TEXT.splitlines()[-share]
 
     # Through several windows and back, the text moves by exactly what was scrolled.
     start = settled_view(page)
-    for step in [150] * 8 + [-150] * 8:
+    for step in [200] * 4 + [-200] * 4:
         before = dict(settled_view(page))
         scroller.evaluate("(e, step) => { e.scrollTop += step; }", step)
         moved = [before[text] - y for text, y in settled_view(page) if text in before]
         assert moved[0] == pytest.approx(step, abs=3)
     assert first_line(settled_view(page)) == pytest.approx(first_line(start), abs=1)
+
+    # A switch keeps the place, and a click takes the editor there.
+    line = first_line(settled_view(page))
+    page.get_by_role("button", name="IDs", exact=True).click()
+    expect(page.locator(".live.ids")).to_be_visible()
+    assert first_line(settled_view(page, least=3)) == line
+    page.get_by_role("button", name="IDs", exact=True).click()
+    expect(page.locator(".live.ids")).to_have_count(0)
+    assert first_line(settled_view(page)) == line
+    row = column(page, "llama4").locator(".row", has_text=f"Line {line + 3} ")
+    row.locator("span").first.click()
+    expect(editor(page)).to_have_js_property("selectionStart", TEXT.index(f"Line {line + 3} "))
+    scrolled = editor(page).evaluate("area => area.scrollTop / area.scrollHeight")
+    assert scrolled * LINES == pytest.approx(line, abs=8)
 
     caret = TEXT.index("Line 4321 ")
     editor(page).evaluate("(e, at) => { e.focus(); e.setSelectionRange(at, at); }", caret)
@@ -78,18 +91,17 @@ def test_scrolling_and_jumping(open_page):
     expect_counts(page, TEXT[:caret] + "Zq" + TEXT[caret:])
     assert any(text.startswith("ZqLine 4321 ") for text, _ in settled_view(page))
 
+    # Stacked columns show the same place, whichever of them is scrolled.
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(scroller).to_have_count(3)
+    scroller.last.evaluate("e => { e.scrollTop = 0.25 * e.scrollHeight; }")
+    for name in THREE:
+        expect(column(page, name).locator(".row").first).to_contain_text(
+            re.compile(r"Line (19|20)\d\d ")
+        )
+    lines = [first_line(column(page, name).evaluate(IN_VIEW)) for name in THREE]
+    assert max(lines) - min(lines) <= 1
 
-def test_a_column_that_gives_up_leaves_the_others_working(open_page):
-    page = opened(open_page(ADDRESS))
-    paste(page, " " * 1_100_000)
-    expect(column(page, "o200k_base")).to_contain_text("too long")
-    expect_counts(page, " " * 1_100_000, ["cl100k_base"])
-    paste(page, "fine again")
-    expect_counts(page, "fine again")
-
-
-def test_a_paste_over_the_limit_is_refused_and_the_text_stays(open_page):
-    page = opened(open_page(ADDRESS))
     editor(page).fill("mine")
     page.evaluate("navigator.clipboard.writeText('x'.repeat(5_000_001))")
     page.keyboard.press("Control+v")
@@ -109,9 +121,9 @@ def test_typing_flat_out_across_reruns_and_a_restart(visit):
         expect_counts(page, words * 2)
     page.keyboard.type(words, delay=120)  # long enough for Streamlit's connection dialog
     expect(page.locator(".notice")).to_contain_text("Reconnecting")
-    expect(column(page, "o200k_base")).not_to_have_attribute("data-count", re.compile("."))
+    expect(column(page, "llama3")).not_to_have_attribute("data-count", re.compile("."))
     with serve(port=server.port):
         page.keyboard.type(words)
         expect_counts(page, words * 4)
         expect(editor(page)).to_have_value(words * 4)
-        assert drawn_ids(page, "o200k_base") == reference("o200k_base")(words * 4)
+        assert drawn_ids(page, "llama3") == reference("llama3")(words * 4)

@@ -105,7 +105,7 @@ def test_where_a_context_ends():
     text = "one two three " * 4000
     column = Column(tokenprism.load("llama3"), context=9001)
     column = column.updated(text, Unchanged(0, 0), 0, 100)
-    assert len(reference("llama3")(text[: column.cut_at])) == 9001
+    assert len(reference("llama3")(text[: column.cut_at], added=True)) == 9001
 
 
 def test_disputed_tokens_are_those_that_another_column_lacks():

@@ -215,6 +215,8 @@ class Column:
         return replace(self, blocks=blocks + self.blocks[high:])
 
     def _with_cut(self, context: int) -> "Column":
+        # What the model adds to every text takes up some of its context.
+        context -= self.tokenizer.added_count(True)
         if self.count <= context:
             return replace(self, cut_at=None)
         index = bisect_right(self._before, context) - 1

@@ -119,10 +119,13 @@ export class Editor {
   goTo(place, byTouch = false) {
     const { area } = this;
     const at = this.offset(place);
+    const around = [];
+    for (let e = area.parentNode; e; e = e.parentNode ?? e.host) around.push([e, e.scrollTop]);
     area.inputMode = byTouch ? "none" : "";
     area.blur();
     area.setSelectionRange(at, at);
     area.focus(); // a browser scrolls to the caret only as it gives focus
+    for (const [element, top] of around) if (element.scrollTop !== top) element.scrollTop = top;
   }
 
   followCaret() {

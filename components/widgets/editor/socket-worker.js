@@ -16,8 +16,8 @@ function open(setup) {
     onopen: () => post("opened"),
     onmessage: ({ data }) => {
       delay = 100;
-      if (typeof data === "string" && setup.mailbox) offer(setup.mailbox, data);
-      post(typeof data === "string" ? "received" : "receivedFile", data);
+      if (setup.mailbox) offer(setup.mailbox, data);
+      post("received", data);
     },
     onclose: () => {
       post("closed");

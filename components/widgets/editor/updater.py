@@ -19,7 +19,7 @@ _workers = ThreadPoolExecutor(32, "column")
 class ColumnUpdater:
     def __init__(self, name: str, handle: str | None, wake: Callable[[], None]) -> None:
         self.name, self.handle = name, handle
-        self.slot = pool.Slot()
+        self.source = pool.Loading()
         self.current: Column | None = None
         """The column, if it is right for the text and the window as they are now."""
         self.error: str | None = None
@@ -33,8 +33,8 @@ class ColumnUpdater:
         self._watched: object = None
 
     @property
-    def loading(self) -> bool:
-        return not self.slot.future.done()
+    def is_loading(self) -> bool:
+        return not self.source.future.done()
 
     @property
     def counted(self) -> Column | None:
@@ -88,16 +88,18 @@ class ColumnUpdater:
         return self._failure[1] if self._failure and self._failure[0] == attempt else None
 
     def _prepare(self, special: bool) -> Column | None:
-        if self.slot.tokenizer is None:
-            self.slot = pool.find(self.name, self.handle)
-            if self.loading and self._watched is not self.slot.future:
-                self._watched, loop = self.slot.future, asyncio.get_running_loop()
-                self.slot.future.add_done_callback(lambda _: loop.call_soon_threadsafe(self._wake))
-        self.error = self.slot.error
-        tokenizer, resolved = self.slot.tokenizer, self.slot.resolved
+        if self.source.tokenizer is None:
+            self.source = pool.find(self.name, self.handle)
+            if self.is_loading and self._watched is not self.source.future:
+                self._watched, loop = self.source.future, asyncio.get_running_loop()
+                self.source.future.add_done_callback(
+                    lambda _: loop.call_soon_threadsafe(self._wake)
+                )
+        self.error = self.source.error
+        tokenizer, model = self.source.tokenizer, self.source.model
         if tokenizer and (self._column is None or self._column.special != special):
             self.stop()
-            self._column = Column(tokenizer, special, resolved and resolved.entry.context)
+            self._column = Column(tokenizer, special, model.context if model else None)
             self._unchanged = Unchanged(0, 0)
         return self._column
 

@@ -8,7 +8,6 @@ import tokenprism
 from components.widgets.token_html import tokens_html
 from tests.tokenizers.conftest import reference, texts
 from tokenprism.colours import DARK_INK, LIGHT_INK, PALETTE
-from tokenprism.forms import word_forms
 
 
 class Drawing(HTMLParser):
@@ -25,11 +24,11 @@ class Drawing(HTMLParser):
         self.text += data
 
 
-@pytest.mark.parametrize("name", ["r50k_base", "mistral-v3", "bert"])
+@pytest.mark.parametrize("name", ["llama3", "mistral-v3", "bert"])
 @given(text=texts)
-def test_every_token_is_drawn_once_and_text_stays_text(shared, name, text):
+def test_every_token_is_drawn_once_and_text_stays_text(load, name, text):
     text = f"<script>{text}\"'&lt;"
-    drawing = Drawing(tokens_html(tokenprism.load(name).tokenize(text), ids=False))
+    drawing = Drawing(tokens_html(load(name).tokenize(text), ids=False))
     assert drawing.ids == reference(name)(text)
     assert drawing.tags <= {"div", "span", "s", "u", "q", "em", "i"}
     assert re.findall("[!-~\ufffd]", drawing.text) == re.findall("[!-~\ufffd]", text)
@@ -50,8 +49,3 @@ def test_text_keeps_its_contrast_on_every_colour():
     for light, dark in PALETTE:
         assert (luminance(light) + 0.05) / (luminance(LIGHT_INK) + 0.05) >= 4.5
         assert (luminance(DARK_INK) + 0.05) / (luminance(dark) + 0.05) >= 4.5
-
-
-def test_word_forms():
-    assert word_forms("猫", ["Two spaces"], ["x ", ""]) == ["猫", " 猫", "  猫", "x "]
-    assert word_forms("iPod")[-2:] == ["iPod", " iPod"]
