@@ -9,12 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from tokenprism.errors import TokenprismError
 from tokenprism.figure import Certainty
 from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers import cuts
 
 if TYPE_CHECKING:
     from tokenprism.tokenizers.bulk import BulkCounter
+    from tokenprism.tokenizers.stages import InnerModel, StageNames, Word
     from tokenprism.tokenizers.tokenization import Tokenization
 
 Pickled = tuple[Any, ...]
@@ -39,6 +41,8 @@ class Tokenizer(ABC):
     unknown_id: int | None = None
     added_before: tuple[int, ...] = ()
     added_after: tuple[int, ...] = ()
+    drops_unknown = False
+    """Whether it may leave out, without a token, a character that it does not know."""
     has_ids = True
     """If not, a tokenization's `id_array` holds keys that serve only to colour its pieces."""
     certainty = Certainty.EXACT
@@ -176,6 +180,29 @@ class Tokenizer(ABC):
     @abstractmethod
     def vocabulary(self) -> dict[int, bytes]:
         """Every assigned ID with its bytes."""
+
+    def decode(self, ids: Sequence[int]) -> str:
+        """The text of some IDs, with U+FFFD for a part of a character."""
+        return b"".join(map(self.token_bytes, ids)).decode(errors="replace")
+
+    @property
+    def stage_names(self) -> StageNames:
+        raise self._sealed()
+
+    def normalize(self, text: str) -> str:
+        return text
+
+    def pre_split(self, text: str) -> list[Word]:
+        """Normalize the text, and cut it into the words that the inner model gets."""
+        raise self._sealed()
+
+    @cached_property
+    def inner_model(self) -> InnerModel | None:
+        """None for one that only looks whole words up."""
+        raise self._sealed()
+
+    def _sealed(self) -> TokenprismError:
+        return TokenprismError(f"{self.name} cannot be taken apart: its stages are unpublished.")
 
     @abstractmethod
     def _encode(self, text: str, special: bool) -> list[int]: ...

@@ -14,8 +14,9 @@ import tokenizers
 from tokenprism.errors import TokenprismError
 from tokenprism.files.decoding import decode_text
 from tokenprism.text import repair_surrogates
-from tokenprism.tokenizers import pipelines, repairs
+from tokenprism.tokenizers import inner_models, pipelines, repairs
 from tokenprism.tokenizers.base import Pickled, Tokenizer
+from tokenprism.tokenizers.stages import InnerModel, StageNames, Word, cut_out
 from tokenprism.tokenizers.tokenization import (
     Integers,
     Tokenization,
@@ -44,6 +45,7 @@ class HuggingFaceTokenizer(Tokenizer):
         self._added = backend.get_added_tokens_decoder()
         self.special_ids = frozenset(i for i, token in self._added.items() if token.special)
         self.unknown_id = _unknown_id(backend)
+        self.drops_unknown = self.unknown_id is None
         # The switch is state, and threads share this object: keep one backend for each setting.
         self._matching_special = _sharing_vocabulary(backend)
         backend.encode_special_tokens = True
@@ -133,6 +135,43 @@ class HuggingFaceTokenizer(Tokenizer):
     def vocabulary(self) -> dict[int, bytes]:
         return dict(self._bytes)
 
+    def decode(self, ids: Sequence[int]) -> str:
+        # Only the file's decoder knows where WordPiece's spaces go.
+        return str(self.backend.decode(list(ids), skip_special_tokens=False))
+
+    @property
+    def stage_names(self) -> StageNames:
+        model = type(self.backend.model).__name__ + " on bytes" * self._byte_level
+        normalizer = pipelines.in_plain_words(self.backend.normalizer)
+        return StageNames(normalizer, pipelines.in_plain_words(self.backend.pre_tokenizer), model)
+
+    def normalize(self, text: str) -> str:
+        normalizer = self.backend.normalizer
+        return text if normalizer is None else str(normalizer.normalize_str(text))
+
+    def pre_split(self, text: str) -> list[Word]:
+        # Special tokens are read as text, but the library always picks out the other added ones.
+        reserved = {token.content: i for i, token in self._added.items() if not token.special}
+        return cut_out(reserved, text, self._words)
+
+    @cached_property
+    def inner_model(self) -> InnerModel | None:
+        return inner_models.from_settings(json.loads(self.backend.model.__getstate__()))
+
+    def _words(self, text: str) -> list[Word]:
+        text, splitter = self.normalize(text), self.backend.pre_tokenizer
+        pieces = [text] if splitter is None else [p for p, _ in splitter.pre_tokenize_str(text)]
+        return [
+            Word(data.decode(errors="replace") if (data := self._as_bytes(p)) else p, p)
+            for p in pieces
+            if p
+        ]
+
+    def _as_bytes(self, spelling: str) -> bytes | None:
+        if self._byte_level and set(spelling) <= pipelines.BYTE_OF_LETTER.keys():
+            return bytes(map(pipelines.BYTE_OF_LETTER.__getitem__, spelling))
+        return None
+
     def _run(self, texts: list[str], special: bool, *, offsets: bool = False) -> list[Any]:
         backend = self._matching_special if special else self.backend
         # Only the batch calls release the GIL.
@@ -151,9 +190,7 @@ class HuggingFaceTokenizer(Tokenizer):
         if self._byte_fallback and (byte := _BYTE_PIECE.fullmatch(spelling)):
             return bytes.fromhex(byte[1])
         bare = spelling.removeprefix(self._prefix).removesuffix(self._suffix) or spelling
-        if self._byte_level and set(bare) <= pipelines.BYTE_OF_LETTER.keys():
-            return bytes(map(pipelines.BYTE_OF_LETTER.__getitem__, bare))
-        return bare.replace("▁", " ").encode()
+        return self._as_bytes(bare) or bare.replace("▁", " ").encode()
 
     @cached_property
     def _bytes(self) -> dict[int, bytes]:

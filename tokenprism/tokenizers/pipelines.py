@@ -18,6 +18,17 @@ _KEEPING_SPACES = {"NFC", "NFD", "NFKC", "NFKD", "Lowercase"}
 SPACE_TO_MARKER = {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}
 MARKER_IN_FRONT = {"type": "Prepend", "prepend": "▁"}
 _BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
+_IN_PLAIN_WORDS = {
+    "BertNormalizer": "BERT's clean-up",
+    "Precompiled": "SentencePiece's table of look-alikes",
+    "NFC": "composing accents (NFC)",
+    "BertPreTokenizer": "spaces and punctuation",
+    "WhitespaceSplit": "spaces",
+    "Metaspace": "▁ marks each word's start",
+    "Digits": "digits",
+    "Split": "a regular expression",
+    "ByteLevel": "GPT-2's regular expression",
+}
 
 
 class Proof(NamedTuple):
@@ -40,6 +51,11 @@ def _flatten(step: Settings) -> list[Settings]:
         return [step]
     inner = step.get("normalizers") or step.get("pretokenizers") or step.get("decoders") or []
     return [flat for child in inner for flat in _flatten(child)]
+
+
+def in_plain_words(component: Any) -> str | None:
+    kinds = [step["type"] for step in steps(component) if step.get("use_regex", True)]
+    return ", then ".join(dict.fromkeys(_IN_PLAIN_WORDS.get(kind, kind) for kind in kinds)) or None
 
 
 def cut_rule(backend: Any, proof: Proof, special: bool) -> re.Pattern[str] | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import threading
 from binascii import a2b_base64
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import tiktoken
@@ -13,16 +13,19 @@ import tiktoken
 from tokenprism.errors import TokenprismError
 from tokenprism.tokenizers import cuts
 from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers.stages import BpeModel, Merge, StageNames, Word
 
 if TYPE_CHECKING:
     from tokenprism.tokenizers.bulk import BulkCounter
     from tokenprism.tokenizers.tokenization import Integers, Tokenization
 
 _WORTH_NUMPY = 20_000
+_NEVER_ASSIGNED = "\uffff"
 
 
 class TiktokenTokenizer(Tokenizer):
     characters_per_ms = 8_000
+    stage_names = StageNames(None, "a regular expression", "BPE on bytes")
 
     def __init__(
         self,
@@ -120,6 +123,29 @@ class TiktokenTokenizer(Tokenizer):
         tokens = dict(zip(self.ranks.values(), self.ranks, strict=True))
         return tokens | {token_id: self.token_bytes(token_id) for token_id in self.special_ids}
 
+    def pre_split(self, text: str) -> list[Word]:
+        import regex
+
+        # To tiktoken, a letter that it has not heard of is no letter: hide it from `regex` too.
+        masked = "".join(c if _assigned().encode_ordinary(c) else _NEVER_ASSIGNED for c in text)
+        words = (text[slice(*match.span())] for match in regex.finditer(self.pattern, masked))
+        return [Word(word, word) for word in words]
+
+    @cached_property
+    def inner_model(self) -> BpeModel:
+        ranks = self.ranks
+
+        def find_merge(left: int, right: int) -> Merge | None:
+            # There is no separate list of merges: a token's ID is the rank of making it.
+            rank = ranks.get(self.token_bytes(left) + self.token_bytes(right))
+            return None if rank is None else Merge(rank, token=rank)
+
+        return BpeModel(
+            smallest_tokens=lambda word: [ranks[bytes([byte])] for byte in word.encode()],
+            find_merge=find_merge,
+            find_whole=lambda word: ranks.get(word.encode()),
+        )
+
     def _allowed(self, special: bool) -> frozenset[str]:
         return self._markers if special else frozenset()
 
@@ -159,3 +185,10 @@ class TiktokenTokenizer(Tokenizer):
     @cached_property
     def _rules(self) -> dict[bool, re.Pattern[str] | None]:
         return {s: cuts.compile_rules(cuts.GPT_RULES, self._allowed(s)) for s in (False, True)}
+
+
+@cache
+def _assigned() -> tiktoken.Encoding:
+    """Gives no tokens for a character that is newer than tiktoken's Unicode tables."""
+    ranks = {bytes([byte]): byte for byte in range(256)}
+    return tiktoken.Encoding("known", pat_str=r"\P{Cn}", mergeable_ranks=ranks, special_tokens={})

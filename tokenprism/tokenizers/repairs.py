@@ -61,7 +61,8 @@ def _set_prefix_space(backend: Any, wanted: bool) -> None:
     splitter = backend.pre_tokenizer
     if isinstance(splitter, pre_tokenizers.ByteLevel):
         splitter.add_prefix_space = wanted
-    for step in splitter if isinstance(splitter, pre_tokenizers.Sequence) else [splitter]:
+    parts: Any = splitter if isinstance(splitter, pre_tokenizers.Sequence) else [splitter]
+    for step in parts:
         is_metaspace = isinstance(step, pre_tokenizers.Metaspace)
         if is_metaspace and wanted != (step.prepend_scheme != "never"):
             step.prepend_scheme = "always" if wanted else "never"

@@ -1,14 +1,17 @@
 """The adapter for sentencepiece."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from tokenprism.tokenizers import cuts
+from tokenprism.tokenizers import cuts, inner_models
 from tokenprism.tokenizers.base import Pickled, Tokenizer
+from tokenprism.tokenizers.stages import BpeModel, InnerModel, Merge, StageNames, Word, cut_out
 from tokenprism.tokenizers.tokenization import (
     Integers,
     Tokenization,
@@ -28,8 +31,8 @@ class SentencePieceTokenizer(Tokenizer):
         self._pieces: list[str] = processor.id_to_piece(list(range(len(processor))))
         self._controls = {p: i for i, p in enumerate(self._pieces) if processor.is_control(i)}
         self.special_ids = frozenset(self._controls.values())
-        if not processor.is_byte(processor.piece_to_id("<0x00>")):
-            self.unknown_id = processor.unk_id()
+        self._has_bytes = bool(processor.is_byte(processor.piece_to_id("<0x00>")))
+        self.unknown_id = None if self._has_bytes else processor.unk_id()
         # The file does not say what its model adds. Llama and Mistral open a text; T5 closes it.
         if processor.bos_id() >= 0:
             self.added_before = (processor.bos_id(),)
@@ -52,6 +55,51 @@ class SentencePieceTokenizer(Tokenizer):
 
     def vocabulary(self) -> dict[int, bytes]:
         return {token_id: self.token_bytes(token_id) for token_id in range(len(self._pieces))}
+
+    def decode(self, ids: Sequence[int]) -> str:
+        opening = " " * self._settings.normalizer_spec.add_dummy_prefix
+        return super().decode(ids).removeprefix(opening)
+
+    @property
+    def stage_names(self) -> StageNames:
+        spec = self._settings.normalizer_spec
+        table = "SentencePiece's table of look-alikes, then " * bool(spec.precompiled_charsmap)
+        normalizer = f"{table}spaces become ▁{', and one is put in front' * spec.add_dummy_prefix}"
+        model = "BPE on characters" if self._is_bpe else "Unigram"
+        return StageNames(normalizer, None, model + ", falling back to bytes" * self._has_bytes)
+
+    def normalize(self, text: str) -> str:
+        return str(self.processor.normalize(text))
+
+    def pre_split(self, text: str) -> list[Word]:
+        pieces = enumerate(self._settings.pieces)
+        reserved = {p.piece: token_id for token_id, p in pieces if p.type == p.USER_DEFINED}
+        return cut_out(reserved, self.normalize(text), lambda rest: [Word(rest, rest)])
+
+    @cached_property
+    def inner_model(self) -> InnerModel | None:
+        pieces = self._settings.pieces
+        if not self._is_bpe:
+            scored = [(piece.piece, piece.score) for piece in pieces]
+            fallback = {"unk_id": self.processor.unk_id(), "byte_fallback": self._has_bytes}
+            return inner_models.from_settings({"type": "Unigram", "vocab": scored, **fallback})
+        scores = {i: p.score for i, p in enumerate(pieces) if p.type in (p.NORMAL, p.USER_DEFINED)}
+        ids = {self._pieces[token_id]: token_id for token_id in scores}
+        # The file has scores, where the highest merges first. Their order is the rank.
+        rank_of = {score: rank for rank, score in enumerate(sorted({*scores.values()})[::-1])}
+
+        def character_tokens(character: str) -> list[int]:
+            if character in ids or not self._has_bytes:
+                return [self.processor.piece_to_id(character)]
+            return [self.processor.piece_to_id(f"<0x{byte:02X}>") for byte in character.encode()]
+
+        def find_merge(left: int, right: int) -> Merge | None:
+            if left not in scores or right not in scores:
+                return None  # fallback bytes never merge
+            token = ids.get(self._pieces[left] + self._pieces[right])
+            return None if token is None else Merge(rank_of[scores[token]], token)
+
+        return BpeModel(lambda word: [t for c in word for t in character_tokens(c)], find_merge)
 
     def _encode(self, text: str, special: bool) -> list[int]:
         ids: list[int] = []
@@ -88,9 +136,9 @@ class SentencePieceTokenizer(Tokenizer):
 
     @cached_property
     def _settings(self) -> Any:
-        from sentencepiece.sentencepiece_model_pb2 import ModelProto
+        schema = import_module("sentencepiece.sentencepiece_model_pb2")  # generated, so untyped
 
-        return ModelProto.FromString(self.processor.serialized_model_proto())
+        return schema.ModelProto.FromString(self.processor.serialized_model_proto())
 
     @property
     def _is_bpe(self) -> bool:
@@ -101,7 +149,7 @@ class SentencePieceTokenizer(Tokenizer):
     def _keeps_text(self) -> bool:
         """Whether it loses and changes nothing, as Llama's and Mistral's."""
         normalizer = self._settings.normalizer_spec
-        return self.unknown_id is None and not (
+        return self._has_bytes and not (
             normalizer.precompiled_charsmap
             or normalizer.remove_extra_whitespaces
             or self._settings.trainer_spec.treat_whitespace_as_suffix
