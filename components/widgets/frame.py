@@ -7,7 +7,7 @@ import streamlit as st
 
 from components import state
 from components.server import upload_memory
-from components.state import share, tab_memory
+from components.state import chosen_models, share, tab_memory
 from components.widgets import literal
 from components.widgets.token_html import stylesheet
 from tokenprism.errors import TokenprismError
@@ -28,12 +28,9 @@ def run(page: st.Page, pages: Sequence[st.Page]) -> None:
     with st.container(key="app_tools", horizontal=True, vertical_alignment="center"):
         st.html(_NAME, width="content")
         tab_memory.sync()
-        with st.container(key="_hidden_timer"):
-            tab_memory.rerun_on_reconnection()
         key = state.choice(state.LARGE_TYPE, False, label="Large type")
         large = st.toggle("Large type", key=key, persist_state="session")
         share.share_button(page.title)
-        afterwards = st.container(key="_hidden_afterwards")
     if large:
         st.html(_HERE / "large-type.css")
     # On a phone Streamlit folds its own navigation away behind a button.
@@ -46,13 +43,18 @@ def run(page: st.Page, pages: Sequence[st.Page]) -> None:
             literal.show_error(error)
         if tab_memory.take_upload_refusal():
             literal.show_error(upload_memory.REFUSAL)
-    try:
-        page.run()
-    except state.EndOfPage:
-        pass
-    except TokenprismError as error:
-        literal.show_error(error)
-    with afterwards:
+    body, hidden = st.container(key="app_page"), st.container(key="_hidden_end")
+    with hidden:
+        tab_memory.rerun_on_reconnection()
+        chosen_models.bind_to_address()
+    with body:
+        try:
+            page.run()
+        except state.EndOfPage:
+            pass
+        except TokenprismError as error:
+            literal.show_error(error)
+    with hidden:
         tab_memory.keep("page")
     share.show_dialog_if_open(page.title)
 

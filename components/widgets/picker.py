@@ -8,6 +8,8 @@ import streamlit as st
 
 from components import state
 from components.server import pool
+from components.state import chosen_models
+from components.state.chosen_models import choose, chosen
 from components.widgets import literal, model_lists, own_tokenizers
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_COLUMNS
@@ -15,11 +17,9 @@ from tokenprism.models import Model, find_model
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.catalog import DEFAULTS, OFFLINE_DEFAULTS
 
-_WIDGET = "t"
+_WIDGET = "picker_names"
 _IN_LINKS = "tokenizers"
-_CHOSEN, _HAS_CHOSEN = "picker_chosen", "picker_has_chosen"
-_SHOWN, _STAND_INS, _NOTICE = "_picker_shown", "_picker_stand_ins", "_picker_notice"
-_LONGEST_NAME = 200
+_STAND_INS = "_picker_stand_ins"
 
 
 class PickedTokenizer(NamedTuple):
@@ -51,24 +51,26 @@ def pick_tokenizers(
     one that `stand_ins` names. What the user asked for is never replaced.
     """
     defaults = list(defaults or DEFAULTS)
-    _take_address_and_link(defaults)
+    _take_link(defaults)
+    chosen_models.update_address()
     missing = {n: stand_ins[n] for n in defaults if n in stand_ins and pool.find(n).error}
     opening = list(dict.fromkeys(missing.get(name, name) for name in defaults))
-    own = own_tokenizers.handles()
+    own, choice = own_tokenizers.handles(), chosen()
+    names = opening if choice is None else choice
     with st.container(key="picker", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            names = _multiselect(opening, list(own))
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            _multiselect(names, list(own))
             _browse(names)
         _offer_sets(names)
 
-        has_chosen = _chosen() is not None
+        has_chosen = choice is not None
         st.session_state[_STAND_INS] = [] if has_chosen else [n for n in names if n in stand_ins]
         absent = [name for name in names if own_tokenizers.looks_own(name) and name not in own]
         # In a container of their own, so that the page's elements keep their places.
         with st.container(key="picker_notices", gap=None):
             if missing and not has_chosen:
                 _say_offline(list(missing), list(missing.values()))
-            if notice := _explain_absence(absent) if absent else st.session_state.get(_NOTICE):
+            if notice := _explain_absence(absent) if absent else chosen_models.notice():
                 _say(notice, "info")
 
     state.add_to_link(_IN_LINKS, names, "Models")
@@ -123,51 +125,31 @@ def add_own_tokenizer(label: str, data: bytes) -> str:
 
     It shows from the picker's next drawing on.
     """
-    chosen = _chosen()
-    names: list[str] = st.session_state.get(_SHOWN, DEFAULTS) if chosen is None else chosen
+    choice = chosen()
+    names: list[str] = st.session_state.get(_WIDGET, DEFAULTS) if choice is None else choice
     name = own_tokenizers.add(label, data)
     if name not in names and len(names) >= MAX_COLUMNS:
         raise TokenprismError(f"At most {MAX_COLUMNS} columns fit. Remove one to add {name}.")
-    _choose([*names, name])
+    choose([*names, name])
     return name
 
 
-def _chosen() -> list[str] | None:
-    names, has_chosen = state.private(_CHOSEN, [""]), state.private(_HAS_CHOSEN, False)
-    return list(state.recall(names, [""])) if state.recall(has_chosen, False) else None
-
-
-def _choose(names: Sequence[object] | None, notice: str = "") -> None:
-    """None goes back to each page's defaults."""
-    unique = list(dict.fromkeys(str(name).strip()[:_LONGEST_NAME] for name in names or [] if name))
-    if excess := unique[MAX_COLUMNS:]:
-        notice = f"At most {MAX_COLUMNS} columns fit; left out: {', '.join(excess)}."
-    state.put(_CHOSEN, unique[:MAX_COLUMNS])
-    state.put(_HAS_CHOSEN, names is not None)
-    st.session_state[_NOTICE] = notice
-
-
-def _take_address_and_link(defaults: list[str]) -> None:
-    if _SHOWN not in st.session_state and (named := st.query_params.get_all(_WIDGET)):
-        _choose(named)
+def _take_link(defaults: list[str]) -> None:
     if isinstance(linked := state.take_from_link(_IN_LINKS), list):
         absent = [name for name in map(str, linked) if own_tokenizers.looks_own(name)]
         names = [name for name in linked if name not in absent]
         is_choice = names != defaults and bool(names or not absent)
-        _choose(names if is_choice else None, _explain_absence(absent) if absent else "")
+        choose(names if is_choice else None, _explain_absence(absent) if absent else "")
 
 
-def _multiselect(opening: list[str], own: list[str]) -> list[str]:
-    chosen = _chosen()
-    wanted = opening if chosen is None else chosen
-    if st.session_state.get(_SHOWN, opening) != wanted:
-        st.session_state[_WIDGET] = wanted
-    names: list[str] = st.multiselect(
+def _multiselect(names: list[str], own: list[str]) -> None:
+    if st.session_state.get(_WIDGET) != names:
+        st.session_state[_WIDGET] = names
+    st.multiselect(
         "Models or tokenizers",
-        list(dict.fromkeys([*model_lists.names_to_offer(), *opening, *own])),
-        default=opening,
+        list(dict.fromkeys([*model_lists.names_to_offer(), *own])),
         key=_WIDGET,
-        bind="query-params",
+        on_change=lambda: choose(st.session_state[_WIDGET]),
         persist_state="session",
         max_selections=MAX_COLUMNS,
         accept_new_options=True,
@@ -177,16 +159,12 @@ def _multiselect(opening: list[str], own: list[str]) -> list[str]:
         placeholder="Choose, or type a model or an owner/repo",
         label_visibility="collapsed",
     )
-    if names != wanted:  # by the user, or by the browser's Back
-        _choose(None if names == opening else names)
-    st.session_state[_SHOWN] = names
-    return names
 
 
 def _browse(names: list[str]) -> None:
     def toggle(key: str, among: list[str]) -> None:
         on = st.session_state[key]
-        _choose([*(name for name in names if name in on or name not in among), *on])
+        choose([*(name for name in names if name in on or name not in among), *on])
 
     menu = st.popover("By maker", key="picker_browse", on_change="rerun", type="tertiary")
     if menu.open:
@@ -212,7 +190,7 @@ def _offer_sets(names: list[str]) -> None:
         "Sets of models",
         sets,
         key="picker_sets",
-        on_change=lambda: _choose(sets.get(st.session_state["picker_sets"])),
+        on_change=lambda: choose(sets.get(st.session_state["picker_sets"])),
         label_visibility="collapsed",
         size="small",
         wrap=False,
