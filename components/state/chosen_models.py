@@ -9,7 +9,7 @@ from tokenprism.limits import MAX_COLUMNS
 
 _PARAMETER = "t"
 _NAMES, _HAS_CHOSEN = "models_chosen", "models_are_chosen"
-_NOTICE, _IN_ADDRESS = "_models_notice", "_models_in_address"
+_NOTICE, _BOUND = "_models_notice", "_models_bound"
 _LONGEST_NAME = 200
 
 
@@ -40,19 +40,20 @@ def bind_to_address() -> None:
     leaves it, which makes entries in the history that Back would stop at.
     """
     ours = chosen() or []
-    if _IN_ADDRESS in st.session_state:
-        st.session_state[_PARAMETER] = ours
+    if _BOUND in st.session_state:
+        # An address with too many names stays as it is, or Back could never get past it.
+        spelled, meant = st.session_state[_BOUND]
+        ours = st.session_state[_PARAMETER] = spelled if ours == meant else ours
     # The address wins on the first run, and after Back or Forward.
     names = st.multiselect(
         "In the address", ours, key=_PARAMETER, bind="query-params", accept_new_options=True
     )
     if names != ours:
         choose(names or None)
-    st.session_state[_IN_ADDRESS] = names
+    st.session_state[_BOUND] = names, chosen() or []
 
 
 def update_address() -> None:
     """Run again if the choice has changed since `bind_to_address`."""
-    ours = chosen() or []
-    if st.session_state.get(_IN_ADDRESS, ours) != ours:
+    if _BOUND in st.session_state and st.session_state[_BOUND][1] != (chosen() or []):
         st.rerun()

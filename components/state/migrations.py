@@ -15,12 +15,14 @@ _HELD_BY_LABEL = {
     "compare_line_ends",
     "compare_forms",
     "languages_tab",
+    "languages_scripts",
     "images_source",
     "images_tab",
     "images_sampling",
     "prompt_cut_how",
     "learn_tab",
     "learn_order",
+    "learn_script",
 }
 _PROMPT_TABS = {"Cost": "cost", "Usage": "cost", "Trim and split": "trim"}
 _PROMPT_SOURCES = re.compile(
@@ -44,8 +46,10 @@ def _from_label(key: str, value: Any) -> Any:
         return [_from_label(key, item) for item in value if isinstance(item, str)]
     if not isinstance(value, str):
         return value
-    if key in _HELD_BY_LABEL or (key, value) == ("learn_script", "Any"):
+    if key in _HELD_BY_LABEL:
         return "_".join(re.findall(r"[a-z\d]+", value.lower().replace("'", "")))
+    if key.endswith("_guess") and (least := re.match(r"\d[\d,]{0,20}", value)):
+        return int(least[0].replace(",", ""))  # "1,000 to 9,999"
     return value.partition(" (estimate with ")[0] if _TOKENIZER_KEYS.fullmatch(key) else value
 
 

@@ -58,10 +58,10 @@ def pick_tokenizers(
     own, choice = own_tokenizers.handles(), chosen()
     names = opening if choice is None else choice
     with st.container(key="picker", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            _multiselect(names, list(own))
+        _multiselect(names, list(own))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             _browse(names)
-        _offer_sets(names)
+            _offer_sets(names)
 
         has_chosen = choice is not None
         st.session_state[_STAND_INS] = [] if has_chosen else [n for n in names if n in stand_ins]
@@ -166,7 +166,7 @@ def _browse(names: list[str]) -> None:
         on = st.session_state[key]
         choose([*(name for name in names if name in on or name not in among), *on])
 
-    menu = st.popover("By maker", key="picker_browse", on_change="rerun", type="tertiary")
+    menu = st.popover("By maker", key="picker_browse", on_change="rerun", size="small")
     if menu.open:
         for maker, models in model_lists.current_by_maker().items():
             key, titles = f"_picker_{maker}", {model.name: model.title for model in models}
