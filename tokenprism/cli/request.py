@@ -15,18 +15,26 @@ from tokenprism.errors import TokenprismError
 from tokenprism.text import printable
 
 if TYPE_CHECKING:
-    from tokenprism.requests.parts import RequestCount
+    from tokenprism.figure import Figure
+    from tokenprism.requests import Part, RequestCount
+    from tokenprism.requests.providers import ProviderCount
 
 
 @click.command()
 @options.file
-@click.option("-m", "--model", help="Count for this model, not the body's.")
-@options.limit
+@click.option("--system", type=options.PATH, metavar="FILE", help="A system prompt, as text.")
 @click.option(
-    "--allow-uncounted",
-    is_flag=True,
-    help='Let an "at least" total pass --max, though the real total may be over it.',
+    "--tools",
+    type=options.PATH,
+    metavar="FILE",
+    help="A list of tools, or an MCP tools/list reply.",
 )
+@click.option(
+    "-m", "--model", "name", metavar="MODEL", help="Count for this model, not the body's."
+)
+@options.limit
+@options.allow_uncounted
+@click.option("--training", is_flag=True, help="Count a training example: no prompt for a reply.")
 @click.option("--parts", is_flag=True, help="With --json, one record a part instead of the total.")
 @click.option(
     "--ask-provider",
@@ -34,14 +42,19 @@ if TYPE_CHECKING:
     help="Send the request off this machine, for OpenAI or Anthropic to count it."
     " Uses OPENAI_API_KEY or ANTHROPIC_API_KEY.",
 )
+@options.encoding
 @options.as_json
 def request(
     file: Path | None,
-    model: str | None,
+    system: Path | None,
+    tools: Path | None,
+    name: str | None,
     limit: int | None,
     allow_uncounted: bool,
+    training: bool,
     parts: bool,
     ask_provider: bool,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Count an API request: where its tokens go, whether it fits, and what it costs.
@@ -49,75 +62,125 @@ def request(
     \b
       tokenprism request body.json
       tokenprism request body.json -m claude-sonnet-5-6 --max 4000
-    """
-    from tokenprism.prompts.draft import Draft
-    from tokenprism.requests import request_tokens
-    from tokenprism.requests.json_fields import parse_json
+      tokenprism request --system prompt.md --tools tools.json -m gpt-5.6
 
-    source = read_text(file)
-    if source.strip() and not Draft(source, is_json=True).starts_like_json:
-        note("For a plain prompt, use: tokenprism count FILE -t MODEL --max N")
-    count = request_tokens(parse_json(source), model)
-    record = count.record()
-    if ask_provider:
-        record |= _provider_record(count)
-    if as_json:
-        print_records(count.part_records() if parts else [record], as_json)
+    With --system or --tools and no FILE there is no body; "-" reads one from standard input.
+    """
+    from dataclasses import replace
+
+    from tokenprism.models import find_model
+    from tokenprism.requests import RequestCounter, merge_body, read_request
+
+    body = _read_json(file, encoding) if file or not (system or tools) else None
+    if body is None and not name:
+        raise TokenprismError("With no body to name one, choose a model with -m MODEL.")
+    # Only a name on the command line may be a path.
+    model = find_model(name, files=True) if name else find_model(read_request(body).model)
+    name = name or read_request(body).model
+    if system or tools:
+        text = read_text(system, encoding) if system else None
+        listed = _read_json(tools, encoding) if tools else None
+        body = merge_body(body, text, listed, model=model)
+    counted = replace(read_request(body, model), model=name)
+    count = RequestCounter(model).count(counted, training=training)
+    answer = _ask(count) if ask_provider else None
+    if not as_json:
+        _print_report(count, answer)
+    elif parts:
+        fields = (
+            {"part": p.label, "kind": str(p.kind), "tokens": p.tokens} for p in _listed(count)
+        )
+        print_records([{"model": count.model, **each} for each in fields], as_json)
     else:
-        _print_report(count, record)
-    if limit is not None and (fault := _budget_fault(record, limit, allow_uncounted)):
-        note(fault)
+        print_records([_record(count, answer)], as_json)
+    if limit is not None:
+        missing = answer.left_out if answer else tuple(map(str, count.uncounted))
+        _guard((answer or count).figure, missing, limit, allow_uncounted)
+
+
+def _read_json(path: Path | None, encoding: str | None) -> Any:
+    from tokenprism.requests.json_fields import RequestError, parse_json
+
+    source = read_text(None if path == Path("-") else path, encoding)
+    try:
+        value = parse_json(source)
+    except RequestError as error:
+        if source.strip() and not source.lstrip().startswith(("{", "[", "`")):
+            note("For a plain prompt, use --system FILE, or: tokenprism count FILE -t MODEL")
+        raise RequestError(f"{path}: {error}" if path else str(error)) from None
+    if value is None:
+        raise RequestError(f"{path or 'The input'} holds only null.")
+    return value
+
+
+def _guard(figure: Figure, missing: tuple[str, ...], limit: int, allow_uncounted: bool) -> None:
+    within = figure.within(limit)
+    if within is False:
+        note(f"{figure} tokens, over --max {limit:,}.")
+        raise SystemExit(1)
+    # CI reads only the status, so a total that may be over the budget must not pass unasked.
+    if within is None and not allow_uncounted:
+        why = f"Not counted: {'; '.join(missing)}." if missing else " ".join(figure.reasons)
+        note(
+            f"{figure} tokens, so it may be over --max {limit:,}. {why}"
+            " Add --allow-uncounted to guard what was counted, or --ask-provider."
+        )
         raise SystemExit(1)
 
 
-def _budget_fault(record: dict[str, Any], limit: int, allow_uncounted: bool) -> str | None:
-    if record["tokens"] > limit:
-        return f"{record['tokens']:,} tokens, over --max {limit:,}."
-    # CI reads only the status, so a total that may be over the budget must not pass unasked.
-    if record["at_least"] and not allow_uncounted:
-        return (
-            f"At least {record['tokens']:,} tokens, so it may be over --max {limit:,}. Not counted:"
-            f" {record['uncounted']}. Add --allow-uncounted to guard the rest, or --ask-provider."
-        )
-    return None
-
-
-def _provider_record(count: RequestCount) -> dict[str, Any]:
+def _ask(count: RequestCount) -> ProviderCount:
     from tokenprism.requests.providers import ask_provider, provider_for
 
     provider = provider_for(count.request)
     if not (key := os.environ.get(provider.key_variable)):
         raise TokenprismError(f"--ask-provider needs {provider.key_variable} to be set.")
     note(provider.warning)
-    answer = ask_provider(count.request, key)
-    whole = {"at_least": False, "uncounted": "", "local_tokens": count.tokens}
-    return vars(answer) | whole
+    return ask_provider(count.request, key)
 
 
-def _print_report(count: RequestCount, record: dict[str, Any]) -> None:
+def _record(count: RequestCount, answer: ProviderCount | None) -> dict[str, Any]:
+    total = answer or count
+    record = {
+        "model": count.model,
+        "tokenizer": count.tokenizer.name,
+        "api": str(count.request.api),
+        "tokens": total.tokens,
+        "exact": total.exact,
+        "at_least": total.figure.at_least,
+        "reason": total.reason,
+        "uncounted": "; ".join(map(str, answer.left_out if answer else count.uncounted)),
+    }
+    return record | ({"provider": answer.provider, "local_tokens": count.tokens} if answer else {})
+
+
+def _listed(count: RequestCount) -> list[Part]:
+    """In order; but tools with no messages are there to be compared, so the largest lead."""
+    if count.request.messages:
+        return list(count.parts)
+    return sorted(count.parts, key=lambda part: (part.tool is None, -part.tokens))
+
+
+def _print_report(count: RequestCount, answer: ProviderCount | None) -> None:
     from tokenprism.models.prices import price_source
-    from tokenprism.prompts.cost import money, price
+    from tokenprism.prompts.cost import price
     from tokenprism.prompts.fit import check_fit
 
-    rows = [{"tokens": part.tokens, "kind": part.kind, "part": part.label} for part in count.parts]
+    rows = [{"tokens": p.tokens, "kind": p.kind, "part": p.label} for p in _listed(count)]
     print_records(rows, as_json=False)
-    fit = check_fit(count)
-    cost = money(price(count).per_call, count.at_least)
+    fit, bill = check_fit(count), price(count)
     window = f" of {fit.window:,}" if fit.window else ""
     lines = [
         "",
-        f"Total: {count.total} tokens for {count.model} ({count.accuracy}). {count.reason}",
+        f"Total: {count.figure} tokens for {count.model}. {count.reason}",
         "Of which: " + ", ".join(f"{kind} {n:,}" for kind, n in count.tokens_by_kind().items()),
         *(f"Not counted: {each}." for each in count.uncounted),
         *count.notes,
         f"{fit.verdict}: {fit.used:,}{window} tokens, with {fit.reply.tokens:,} for the reply"
         f" ({fit.parameter}).",
         *fit.problems,
-        f"Cost with that reply: {cost} a call ({price_source()}).",
+        f"Cost of a call with that reply: {bill} ({price_source()}).",
+        *bill.notes,
     ]
-    if "provider" in record:
-        accuracy = "exact" if record["exact"] else "estimate"
-        lines.append(
-            f"{record['provider']} counts {record['tokens']:,} ({accuracy}). {record['reason']}"
-        )
+    if answer:
+        lines.append(f"{answer.provider} counts {answer.figure}. {answer.reason}")
     print("\n".join(map(printable, lines)))

@@ -1,99 +1,207 @@
-"""Count a request by the rule that suits its model."""
+"""Count a request by the framing of its model."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from importlib import import_module
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
-from tokenprism.prompts.models import has_newer_claude_tokenizer
-from tokenprism.requests.framing import add_framed
-from tokenprism.requests.parts import Kind, Part, RequestCount
+from tokenprism.figure import Certainty, Figure
+from tokenprism.models import Model, find_model
+from tokenprism.requests.breakdown import Advice, count_message, count_tool
+from tokenprism.requests.framings.base import ROLES, Framer
+from tokenprism.requests.framings.template import ChatTemplate, TemplateFramer
+from tokenprism.requests.json_fields import Path
+from tokenprism.requests.parts import CountedMessage, Kind, Part, RequestCount
 from tokenprism.requests.reading import read_request
-from tokenprism.requests.request import Request
-from tokenprism.requests.tally import Tally
-from tokenprism.requests.templates import ChatTemplate, count_rendered, find_template
-from tokenprism.tokenizers.base import Tokenizer
-from tokenprism.tokenizers.loading import load_entry
-from tokenprism.tokenizers.names import resolve
+from tokenprism.requests.request import Api, Request, Uncounted
+from tokenprism.requests.text_counts import TextCounter
+from tokenprism.text import repair_surrogates
+from tokenprism.tokenizers.loading import figure_of, load_model
 
-Load = Callable[[str], Tokenizer]
+if TYPE_CHECKING:
+    from tokenprism.tokenizers.base import Tokenizer
+    from tokenprism.tokenizers.tokenization import Tokenization
 
-_NEWER_CLAUDE_EXTRA = 0.3
-_BASE64_MARK = ";base64,"
-
-
-def load_by_name(name: str) -> Tokenizer:
-    """Unlike `tokenprism.load`, this never takes a request's model name for a path."""
-    return load_entry(resolve(name).entry)
+# Each is imported when a model of its family is counted: Mistral's takes half a second.
+_FRAMERS = {
+    "openai": "OpenAIFramer",
+    "claude": "ClaudeFramer",
+    "gemini": "GeminiFramer",
+    "mistral": "MistralFramer",
+    "llama": "LlamaFramer",
+    "harmony": "HarmonyFramer",
+}
+_ADDED = "Added around your text by the provider."
+_DEFERRED = Uncounted("tools", "deferred tools, which a search can add")
 
 
 def request_tokens(
-    body: Mapping[str, Any] | Sequence[Any], model: str | None = None
+    body: Mapping[str, Any] | Sequence[Any],
+    model: Model | str | None = None,
+    *,
+    training: bool = False,
 ) -> RequestCount:
-    """Count an API request, or a list of messages, without sending it anywhere.
+    """Count an API request, or a list of messages or of tools, without sending it anywhere.
 
-    >>> body = {"model": "gpt-4", "messages": [{"role": "user", "content": "hello"}]}
-    >>> count = request_tokens(body)
+    With `training`, a chat counts as a training example, which has no prompt for a reply.
+
+    >>> count = request_tokens([{"role": "user", "content": "hello"}], "llama-3.3-70b")
     >>> count.tokens, count.exact
-    (8, False)
+    (11, True)
     """
     request = read_request(body, model)
-    return Meter.for_request(request).count(request)
+    # A name from a body is never taken for a path.
+    counter = RequestCounter(model if isinstance(model, Model) else find_model(request.model))
+    return counter.count(request, training=training)
 
 
 @dataclass(frozen=True)
-class Meter:
-    """What it takes to count requests for one model, loaded once."""
+class Transcript:
+    """The whole prompt as the model reads it, with its control tokens."""
 
-    model: str
-    tokenizer: Tokenizer
-    proxy_reason: str | None
-    template: ChatTemplate | None
+    tokens: Tokenization
 
-    @classmethod
-    def for_request(
-        cls, request: Request, load: Load = load_by_name, model: str | None = None
-    ) -> Meter:
-        model = model or request.model
-        resolved = resolve(model)
-        # Loading comes first: `load` decides whether this repo may be touched at all.
-        tokenizer = load(resolved.entry.name if resolved.estimate else model)
-        template = None
-        if (
-            request.has_messages
-            and resolved.entry.source == "Hugging Face"
-            and not resolved.estimate
-        ):
-            template = find_template(resolved.entry.location, bool(request.tools))
-        return cls(model, tokenizer, resolved.estimate, template)
+    @property
+    def doubled_bos(self) -> bool:
+        """Whether it opens with two BOS tokens, or would if encoded with the added tokens on."""
+        added = self.tokens.tokenizer.added_before
+        return bool(added) and tuple(self.tokens.id_array[: len(added)]) == added
+
+
+class RequestCounter:
+    """Counts requests for one model, and tokenizes no text twice.
+
+    `count_text` stands in for the tokenizer's `count`, and must give the same figures.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        tokenizer: Tokenizer | None = None,
+        count_text: Callable[[str], int] | None = None,
+    ) -> None:
+        self.model = model
+        self.tokenizer = tokenizer or load_model(model)
+        self._texts = TextCounter(model, self.tokenizer, count_text)
 
     def count(
-        self, request: Request, sections: bool = True, known: dict[str, int] | None = None
+        self, request: Request, sections: bool = True, training: bool = False
     ) -> RequestCount:
-        """`known` holds the counts of texts that need not be tokenized, and gains the others."""
-        request = replace(request, model=self.model)
-        tally = Tally(request, self.tokenizer, self.proxy_reason, sections, known)
-        if sections and any(_BASE64_MARK in block.text for _, block in request.texts()):
-            tally.notes.append(
-                "A base64 data URL is being counted as text. Sent as an image or file part, it "
-                "would count by its pixels or pages, which is usually far less."
-            )
-        if self.template:
-            return count_rendered(tally, self.template)
-        if request.has_messages:
-            add_framed(tally)
+        """Without `sections` messages stay whole, which is quicker."""
+        framer = self._framer(request, training)
+        messages = [count_message(framer, at, sections) for at in range(len(request.messages))]
+        tools = [count_tool(framer, at) for at in range(len(request.tools))]
+        return self._total(framer, messages, tools, sections, training)
+
+    def recount(self, count: RequestCount, path: Path, text: str) -> RequestCount:
+        """The count with another text or tool description at `path`. The rest is reused."""
+        old, edit = count.request, {path: repair_surrogates(text)}
+        tools = list(count.parts[: len(old.tools)])
+        messages, index = list(count.messages), _message_at(count, path)
+        if index is None:
+            request = replace(old, tools=replace(old, messages=()).with_texts(edit).tools)
         else:
-            for label, block in request.texts():
-                tally.add_text(label, block.text)
-        if has_newer_claude_tokenizer(self.model):
-            _allow_for_newer_claude(tally)
-        return tally.finish()
+            edited = old.messages[index].with_texts(edit)
+            request = replace(
+                old, messages=(*old.messages[:index], edited, *old.messages[index + 1 :])
+            )
+        framer = self._framer(request, count.training)
+        if not framer.edits_are_local:
+            return self.count(request, count.sections, count.training)
+        for at in () if index is None else framer.affected(index):
+            messages[at] = count_message(framer, at, count.sections)
+        for at, (tool, before) in enumerate(zip(request.tools, old.tools, strict=True)):
+            if tool is not before:
+                tools[at] = count_tool(framer, at)
+        return self._total(framer, messages, tools, count.sections, count.training)
+
+    def prepare(self, requests: Iterable[Request]) -> None:
+        """Count the texts of many requests in one call, which is quicker than one by one."""
+        messages = (message for request in requests for message in request.messages)
+        self._texts.prepare(text for message in messages for text in message.texts)
+
+    def transcript(self, request: Request, training: bool = False) -> Transcript | None:
+        """None where the framing is only estimated."""
+        tokens = self._framer(request, training).transcript()
+        return None if tokens is None else Transcript(tokens)
+
+    @cached_property
+    def _template(self) -> ChatTemplate | None:
+        return None if self.model.estimate else ChatTemplate.find(self._texts)
+
+    def _framer(self, request: Request, training: bool) -> Framer:
+        if not request.has_messages:
+            return Framer(self._texts, request, training)
+        family = self.model.framing.family if self.model.framing else "template"
+        if family == "template":
+            if self._template:
+                return TemplateFramer(self._texts, request, training, self._template)
+            family = "openai"
+        module = import_module(f"tokenprism.requests.framings.{family}")
+        framer: Framer = getattr(module, _FRAMERS[family])(self._texts, request, training)
+        return framer
+
+    def _total(
+        self,
+        framer: Framer,
+        messages: list[CountedMessage],
+        tools: list[Part],
+        sections: bool,
+        training: bool,
+    ) -> RequestCount:
+        request = framer.request
+        written, framings, sizes, remarks = zip(*messages, strict=True) if messages else ((),) * 4
+        others = list(tools)
+        if shape := request.response_schema:
+            text, tokens = framer.response_schema(shape)
+            note = "" if tokens else "It guides the sampling, and is not part of the input."
+            others.append(Part(Kind.SCHEMA, f"schema {shape.name}", tokens, text, note, shape.path))
+        rest = framer.rest()
+        tokens = sum(sizes) + sum(part.tokens for part in others) + sum(rest.values())
+        roles = ROLES if request.has_messages else "Added tokens"
+        framing = {**rest, roles: rest.get(roles, 0) + sum(framings)}
+        added = [Part(Kind.FRAMING, name, n, note=_ADDED) for name, n in framing.items() if n]
+
+        found = list(chain.from_iterable(remarks))
+        uncounted = [*request.uncounted, *(each for each in found if isinstance(each, Uncounted))]
+        if framer.defers_tools and any(tool.deferred for tool in request.tools):
+            uncounted.append(_DEFERRED)
+        reasons = [*framer.reasons(), *(each for each in found if type(each) is str)]
+        if request.api is Api.OLLAMA:
+            reasons.append("Ollama writes prompts with templates of its own.")
+        return RequestCount(
+            request,
+            self.model,
+            self.tokenizer,
+            figure_of(self.model, tokens) + _doubt(reasons, uncounted),
+            (*others, *chain.from_iterable(written), *added),
+            tuple(uncounted),
+            (*framer.notes(), *dict.fromkeys(each for each in found if isinstance(each, Advice))),
+            framer.rendered(),
+            tuple(messages),
+            sections,
+            training,
+        )
 
 
-def _allow_for_newer_claude(tally: Tally) -> None:
-    written = sum(part.tokens for part in tally.parts if part.text)
-    note = "Anthropic says that this model's tokenizer gives about 30% more tokens than its last."
-    extra = round(written * _NEWER_CLAUDE_EXTRA)
-    tally.parts.append(Part(Kind.FRAMING, "Allowance for Claude's tokenizer", extra, note=note))
-    tally.reasons.append("30% is added for Claude's newer tokenizer.")
+def _doubt(reasons: list[str], uncounted: list[Uncounted]) -> Figure:
+    if uncounted:
+        return Figure(0, Certainty.AT_LEAST, (*reasons, "Some parts cannot be counted here."))
+    return Figure(0, Certainty.ESTIMATE if reasons else Certainty.EXACT, tuple(reasons))
+
+
+def _message_at(count: RequestCount, path: Path) -> int | None:
+    """The message that holds the text at `path`. None if a tool's description is there."""
+    if any(tool.description_path == path for tool in count.request.tools):
+        return None
+    for part in count.parts:
+        if part.path == path and part.message is not None:
+            return part.message
+    raise KeyError(path)
+
+
+Meter = RequestCounter

@@ -21,6 +21,7 @@ Path = tuple[str | int, ...]
 
 _TOO_DEEP = f"The JSON is nested more than {MAX_NESTING} levels deep."
 _OPENING_FENCE = re.compile(r"(\s*)```\w*")
+_TRAILING_COMMA = re.compile(r",\s*(?=[\]}])")
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 
 
@@ -35,8 +36,9 @@ def parse_json(source: str) -> Any:
     try:
         return json.loads(_unwrapped(source), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
+        fault = _at_the_bracket(error)
         raise RequestError(
-            f"Not valid JSON at line {error.lineno}, column {error.colno}: {_explain(error)}."
+            f"Not valid JSON at line {fault.lineno}, column {fault.colno}: {_explain(fault)}."
         ) from None
     except RecursionError:
         raise RequestError(_TOO_DEEP) from None
@@ -64,7 +66,7 @@ def spell_path(path: Path) -> str:
     return "".join(steps).removeprefix(".") or "The top level"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Field:
     """A JSON value that knows its path. A field that is missing or null is false."""
 
@@ -76,14 +78,22 @@ class Field:
 
     def __getitem__(self, key: str) -> Field:
         if self.value is None:
-            return Field(None, (*self.path, key))
+            return type(self)(None, (*self.path, key))
         members = self.mapping()
         if key not in members:
             # Skipping "Tools" or "tools " would give a count that is too low, with no warning.
             for other in members:
                 if str(other).strip().lower() == key:
                     Field(None, (*self.path, str(other))).fail(f'should be spelt "{key}"')
-        return Field(members.get(key), (*self.path, key))
+        return type(self)(members.get(key), (*self.path, key))
+
+    def first(self, *keys: str) -> Field:
+        """The first of these fields that is there."""
+        return next((self[key] for key in keys if self[key]), self[keys[0]])
+
+    def name_of(self, key: str) -> str:
+        """A key as the reader spells it."""
+        return key
 
     def mapping(self) -> Mapping[str, Any]:
         return self.value if isinstance(self.value, dict) else self.expected("an object")
@@ -92,7 +102,7 @@ class Field:
         """The items of a list; none if the field is missing."""
         if self and not isinstance(self.value, list | tuple):
             self.expected("a list")
-        return [Field(item, (*self.path, at)) for at, item in enumerate(self.value or ())]
+        return [type(self)(item, (*self.path, at)) for at, item in enumerate(self.value or ())]
 
     def text(self, default: str | None = None) -> str:
         if not self and default is not None:
@@ -141,6 +151,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise RequestError(f"The key {key[:40]!r} appears twice in one JSON object. Keep one.")
     return members
+
+
+def _at_the_bracket(error: json.JSONDecodeError) -> json.JSONDecodeError:
+    """Python 3.13 points at a trailing comma, and earlier versions at the bracket after it."""
+    if comma := _TRAILING_COMMA.match(error.doc, error.pos):
+        return json.JSONDecodeError(error.msg, error.doc, comma.end())
+    return error
 
 
 def _explain(error: json.JSONDecodeError) -> str:

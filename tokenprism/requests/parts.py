@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
+
+from tokenprism.figure import Figure
 
 if TYPE_CHECKING:
+    from tokenprism.models import Model
+    from tokenprism.requests.json_fields import Path
     from tokenprism.requests.request import Request, Uncounted
     from tokenprism.tokenizers.base import Tokenizer
 
@@ -24,7 +26,7 @@ class Kind(StrEnum):
     FRAMING = "framing"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Part:
     """`text` is what was tokenized, if anything; `note` says how the rest was counted."""
 
@@ -33,87 +35,78 @@ class Part:
     tokens: int
     text: str = field(default="", repr=False)
     note: str = ""
+    path: Path = ()
+    message: int | None = None
+    tool: int | None = None
+    title: str = ""
+    span: tuple[int, int] | None = None
+    """A section's place in the text at `path`."""
+    described: int = 0
+    """Of a tool's tokens, those of its description."""
+
+
+class CountedMessage(NamedTuple):
+    parts: tuple[Part, ...]
+    framing: int
+    tokens: int
+    remarks: tuple[Uncounted | str, ...]
+    """What could not be counted, and why something is an estimate."""
 
 
 @dataclass(frozen=True)
 class RequestCount:
     request: Request = field(repr=False)
+    resolved: Model = field(repr=False)
     tokenizer: Tokenizer = field(repr=False)
+    figure: Figure
     parts: tuple[Part, ...]
-    estimated_because: tuple[str, ...] = ()
     uncounted: tuple[Uncounted, ...] = ()
     notes: tuple[str, ...] = ()
-    by_proxy: bool = False  # the model's own tokenizer is not published
     rendered: str | None = field(default=None, repr=False)  # by an open model's chat template
+    messages: tuple[CountedMessage, ...] = field(default=(), repr=False)
+    sections: bool = field(default=True, repr=False)
+    training: bool = field(default=False, repr=False)
 
     @property
     def model(self) -> str:
         return self.request.model
 
-    @cached_property
+    @property
     def tokens(self) -> int:
-        return sum(part.tokens for part in self.parts)
+        return self.figure.tokens
 
-    @cached_property
+    @property
+    def message_tokens(self) -> list[int]:
+        """Each message's, with the framing that is its own."""
+        return [message.tokens for message in self.messages]
+
+    @property
     def longest_prompt(self) -> int:
         """What has to fit the window: the total, or the longest prompt of a batch."""
-        if self.request.prompts < 2:
-            return self.tokens
-        return max(self.tokenizer.count_many([each.text for each in self.request.messages]))
+        return self.tokens if self.request.prompts < 2 else max(self.message_tokens)
 
     @property
     def at_least(self) -> bool:
-        return bool(self.uncounted)
+        return self.figure.at_least
 
     @property
     def exact(self) -> bool:
-        return not self.estimated_because and not self.uncounted
-
-    @property
-    def total(self) -> str:
-        """The total in words, such as "at least 1,204"."""
-        return f"{'at least ' if self.at_least else ''}{self.tokens:,}"
-
-    @property
-    def accuracy(self) -> str:
-        return "exact" if self.exact else "estimate"
+        return self.figure.exact
 
     @property
     def reason(self) -> str:
         """Why the total is exact, or why it is not."""
         if not self.exact:
-            missing = ["Some parts cannot be counted here."] if self.uncounted else []
-            return " ".join([*self.estimated_because, *missing])
+            return " ".join(self.figure.reasons)
         if self.rendered is not None:
             return "Counted after the model's own chat template, with its own tokenizer."
+        if self.request.has_messages:
+            return "Counted in its maker's published format, with its own tokenizer."
         return f"The text alone in {self.tokenizer.name}, with no message framing."
 
-    def share(self, part: Part) -> float:
-        return part.tokens / (self.tokens or 1)
-
-    def tokens_by_kind(self, without: Iterable[int] = ()) -> dict[Kind, int]:
-        """Largest first, leaving out the parts at the places given."""
+    def tokens_by_kind(self) -> dict[Kind, int]:
+        """Largest first."""
         tokens: Counter[Kind] = Counter()
-        skipped = set(without)
-        for at, part in enumerate(self.parts):
-            if at not in skipped:
-                tokens[part.kind] += part.tokens
+        for part in self.parts:
+            tokens[part.kind] += part.tokens
         return dict(tokens.most_common())
-
-    def record(self) -> dict[str, Any]:
-        return {
-            "model": self.model,
-            "tokenizer": self.tokenizer.name,
-            "api": str(self.request.api),
-            "tokens": self.tokens,
-            "exact": self.exact,
-            "at_least": self.at_least,
-            "reason": self.reason,
-            "uncounted": "; ".join(map(str, self.uncounted)),
-        }
-
-    def part_records(self) -> list[dict[str, Any]]:
-        return [
-            {"model": self.model, "part": part.label, "kind": str(part.kind), "tokens": part.tokens}
-            for part in self.parts
-        ]

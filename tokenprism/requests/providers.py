@@ -9,7 +9,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from tokenprism.errors import TokenprismError
-from tokenprism.prompts.models import is_claude, is_openai
+from tokenprism.figure import Certainty, Figure
+from tokenprism.models import find_model
 from tokenprism.requests.provider_bodies import anthropic_body, responses_body
 from tokenprism.requests.request import Api, Request
 
@@ -47,15 +48,28 @@ ANTHROPIC = Provider("Anthropic", "anthropic", "https://api.anthropic.com")
 @dataclass(frozen=True)
 class ProviderCount:
     provider: str
-    tokens: int
-    exact: bool
-    reason: str
+    figure: Figure
+    left_out: tuple[str, ...] = ()
+    """What the counting endpoint cannot be told, which makes the figure a lower bound."""
+
+    @property
+    def tokens(self) -> int:
+        return self.figure.tokens
+
+    @property
+    def exact(self) -> bool:
+        return self.figure.exact
+
+    @property
+    def reason(self) -> str:
+        return " ".join(self.figure.reasons) or f"{self.provider} counted this very request."
 
 
 def provider_for(request: Request) -> Provider:
-    if is_claude(request.model):
+    framing = find_model(request.model).framing
+    if framing and framing.family == "claude":
         return ANTHROPIC
-    if is_openai(request.model):
+    if framing and framing.family == "openai":
         return OPENAI
     raise ProviderError(
         f"Only OpenAI's and Anthropic's chat models can be asked, and {request.model} is neither."
@@ -68,7 +82,7 @@ def ask_provider(request: Request, key: str, timeout: float = TIMEOUT_SECONDS) -
     key = key.strip()
     if not key or not key.isascii() or not key.isprintable():
         raise ProviderError(f"{provider.name} needs an API key, of plain ASCII characters.")
-    body = anthropic_body(request) if provider is ANTHROPIC else responses_body(request)
+    body, left_out = (anthropic_body if provider is ANTHROPIC else responses_body)(request)
     sdk = _import_sdk(provider)
     try:
         tokens = getattr(_send(sdk, provider, body, key, timeout), "input_tokens", None)
@@ -79,12 +93,18 @@ def ask_provider(request: Request, key: str, timeout: float = TIMEOUT_SECONDS) -
         tokens = None
     if type(tokens) is not int:
         raise ProviderError(f"{provider.name} answered, but not with a count.")
+    reasons = []
     if provider is ANTHROPIC:
-        return ProviderCount(provider.name, tokens, False, "Anthropic calls its count an estimate.")
-    if request.api is Api.RESPONSES:
-        return ProviderCount(provider.name, tokens, True, "OpenAI counted this very request.")
-    reason = "OpenAI counts only Responses bodies, so this was converted; the framing can differ."
-    return ProviderCount(provider.name, tokens, False, reason)
+        reasons.append("Anthropic calls its count an estimate.")
+    elif request.api is not Api.RESPONSES:
+        reasons.append(
+            "OpenAI counts only Responses bodies, so this was converted; the framing can differ."
+        )
+    certainty = Certainty.ESTIMATE if reasons else Certainty.EXACT
+    if left_out:
+        certainty = Certainty.AT_LEAST
+        reasons.append(f"Not carried over: {', '.join(left_out)}.")
+    return ProviderCount(provider.name, Figure(tokens, certainty, tuple(reasons)), tuple(left_out))
 
 
 def _import_sdk(provider: Provider) -> Any:
@@ -102,7 +122,8 @@ def _send(sdk: Any, provider: Provider, body: dict[str, Any], key: str, timeout:
     if provider is ANTHROPIC:
         headers = {"X-Api-Key": key, "Authorization": sdk.omit}
         with sdk.Anthropic(**options) as client:
-            return client.messages.count_tokens(**body, extra_headers=headers)
+            messages = client.beta.messages if "betas" in body else client.messages
+            return messages.count_tokens(**body, extra_headers=headers)
     with sdk.OpenAI(**options) as client:
         headers = {"Authorization": f"Bearer {key}"}
         return client.responses.input_tokens.count(**body, extra_headers=headers)
@@ -119,4 +140,7 @@ def _explain(sdk: Any, error: Any, timeout: float) -> str:
         return "says that this key is over its rate or spending limit. Try again later."
     detail = error.body.get("error", error.body) if isinstance(error.body, dict) else None
     message = detail.get("message") if isinstance(detail, dict) else None
-    return f"refused the request: {str(message or error.message)[:500]}"
+    said = str(message or error.message)[:500]
+    if (status := getattr(error, "status_code", 0)) >= 500:
+        return f"has a fault of its own (status {status}). Try again later. It said: {said}"
+    return f"refused the request: {said}"

@@ -1,155 +1,175 @@
-"""Turn a request body of any supported API into a `Request`."""
+"""Find which API a body was written for, and read it into a `Request`."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-from tokenprism.requests.json_fields import Field, RequestError, check_nesting, spell_path
-from tokenprism.requests.messages import read_messages, read_system
-from tokenprism.requests.request import Api, Message, Request, Schema, Text, Uncounted
+from tokenprism.errors import TokenprismError
+from tokenprism.models import Model, find_model
+from tokenprism.requests.json_fields import Field, RequestError, check_nesting
+from tokenprism.requests.readers import anthropic, chat, completions, gemini, ollama, responses
+from tokenprism.requests.readers.tools import is_tool_list, read_tools, tool_entries
+from tokenprism.requests.request import Api, Message, Request, TextBlock
 from tokenprism.text import repair_surrogates
 
-_ANTHROPIC_BLOCKS = ("image", "document", "tool_use", "tool_result", "thinking")
-_KEPT_BY_PROVIDER = {
-    "previous_response_id": "an earlier response, which the provider keeps",
-    "conversation": "a conversation that the provider keeps",
-    "prompt": "a stored prompt",
-    "mcp_servers": "tools from a remote server",
-    "web_search_options": "web search results",
-}
+# What holds the body in a line of a Batch file, and in a call to Gemini's countTokens.
+_WRAPPERS = ("body", "params", "request", "generateContentRequest", "generate_content_request")
+_CONTENT = ("messages", "input", "prompt", "contents")
+_ANTHROPIC_FIELDS = ("system", "output_config", "mcp_servers", "container", "thread")
+_ANTHROPIC_BLOCKS = ("image", "document", "tool_use", "tool_result", "search_result")
+_CHAT_FIELDS = ("response_format", "max_completion_tokens", "reasoning_effort", "functions")
+_CHAT_PARTS = ("image_url", "file", "input_audio")
+
+
+class _ListOfTurns(Field):
+    """A bare list, read as a body that holds nothing else. Paths lead into the list."""
+
+    def __getitem__(self, key: str) -> Field:
+        return Field(self.value.get(key), () if key in self.value else (key,))
 
 
 def text_request(text: str, model: str) -> Request:
     """Plain text, with nothing around it."""
-    return Request(Api.TEXT, model, (Message("user", (Text(repair_surrogates(text)),)),))
+    return Request(Api.TEXT, model, (Message("user", (TextBlock(repair_surrogates(text)),)),))
 
 
-def read_request(body: Any, model: str | None = None, fallback_model: str = "") -> Request:
-    """Read a request body, or a bare list of messages. `model` overrides the body's own."""
+def read_request(body: Any, model: Model | str | None = None, fallback_model: str = "") -> Request:
+    """Read a body, a Batch line, a list of messages or of tools. `model` overrides the body's."""
     if not isinstance(body, dict | list):
         Field(body).expected("a request object or a list of messages")
     check_nesting(body)
-    root = Field(body if isinstance(body, dict) else {"messages": body})
-    model = model or root["model"].text("").strip() or fallback_model
-    api = _api_of(root, model)
+    only_tools = is_tool_list(body)
+    root = Field(body if isinstance(body, dict) else {}) if only_tools else _root(body)
+    name = model.name if isinstance(model, Model) else model
+    name = name or root["model"].text("").strip() or fallback_model
+    if only_tools:
+        tools, uncounted = read_tools(tool_entries(Field(body)))
+        return Request(Api.CHAT, _named(name), (), tools, uncounted=tuple(uncounted))
+    api = _api_of(root, model if isinstance(model, Model) else name)
+    request = _read(root, _named(name), api)
+    if api is not Api.GEMINI:
+        request = _with_choices(request, root)
+    return replace(request, body=root.value, body_path=root.path)
+
+
+def _named(model: str) -> str:
     if not model:
         raise RequestError('The request names no model. Add "model", or choose one.')
-    messages = _messages(root, api) if isinstance(body, dict) else read_messages(Field(body))
-    tools = [_tool(tool) for tool in root["tools"].items() + root["functions"].items()]
-    uncounted = [tool for tool in tools if isinstance(tool, Uncounted)]
-    if api is not Api.COMPLETIONS:
-        uncounted += [Uncounted(key, what) for key, what in _KEPT_BY_PROVIDER.items() if root[key]]
-    tool_choice, chosen_tool = _tool_choice(root["tool_choice"] or root["function_call"])
-    max_output = root["max_completion_tokens"] or root["max_output_tokens"] or root["max_tokens"]
-    choices, best_of = _choices(root, api)
-    return Request(
-        api=api,
-        model=model,
-        messages=tuple(messages),
-        tools=tuple(tool for tool in tools if isinstance(tool, Schema)),
-        tool_choice=tool_choice,
-        chosen_tool=chosen_tool,
-        legacy_functions=bool(root["functions"]),
-        response_schema=_response_schema(root),
-        uncounted=tuple(uncounted),
-        max_output=max_output.count(),
-        reasoning_budget=root["thinking"]["budget_tokens"].count(),
-        choices=choices,
-        best_of=best_of,
-        body=root.value,
-    )
+    return model
 
 
-def _api_of(root: Field, model: str) -> Api:
+def _root(body: dict[str, Any] | list[Any]) -> Field:
+    if isinstance(body, list):
+        turns = [turn for turn in body if isinstance(turn, dict)]
+        if any("parts" in turn for turn in turns):
+            return _ListOfTurns({"contents": body})
+        are_items = any("type" in turn and "role" not in turn for turn in turns)
+        return _ListOfTurns({"input" if are_items else "messages": body})
+    root = Field(body)
+    if body.keys().isdisjoint(_CONTENT):
+        return next((root[key] for key in _WRAPPERS if isinstance(body.get(key), dict)), root)
+    return root
+
+
+def _read(root: Field, model: str, api: Api) -> Request:
+    match api:
+        case Api.CHAT:
+            return chat.read(root, model)
+        case Api.RESPONSES:
+            return responses.read(root, model)
+        case Api.ANTHROPIC:
+            return anthropic.read(root, model)
+        case Api.GEMINI:
+            return gemini.read(root, model)
+        case Api.OLLAMA:
+            return ollama.read(root, model)
+        case _:
+            return completions.read(root, model, api)
+
+
+def _api_of(root: Field, model: Model | str) -> Api:
+    given = [root[key] for key in _CONTENT if root[key] and not isinstance(root[key].value, dict)]
+    if len(given) > 1:
+        given[1].fail(f"cannot be in the same request as {given[0].path[-1]}")
+    fields = root.mapping().keys()
+    is_ollama = not fields.isdisjoint(ollama.OWN_FIELDS)
+    if root["contents"]:
+        return Api.GEMINI
     if root["messages"]:
-        if root["input"]:
-            root["input"].fail("cannot be in the same request as messages")
-        return Api.ANTHROPIC if _is_anthropic(root, model) else Api.CHAT
+        return _api_of_messages(root, model, is_ollama)
     if isinstance(root["prompt"].value, str | list):
-        return Api.COMPLETIONS
-    if root["input"] and ("embedding" in model or model.startswith("voyage")):
-        return Api.TEXT
-    if any(root[key] for key in ("input", "instructions", *_KEPT_BY_PROVIDER)):
+        return Api.OLLAMA if is_ollama or root["system"] else Api.COMPLETIONS
+    if root["input"] and _is_embedding(root, model):
+        return Api.EMBEDDINGS
+    if any(root[key] for key in ("input", "instructions", *responses.KEPT_BY_PROVIDER)):
         return Api.RESPONSES
     raise RequestError(
         'This is not a request: it needs "messages" (Chat Completions, Anthropic), '
-        '"input" (Responses) or "prompt" (Completions).'
+        '"input" (Responses, embeddings), "contents" (Gemini) or "prompt" (Completions).'
     )
 
 
-def _is_anthropic(root: Field, model: str) -> bool:
-    messages, tools = root["messages"].items(), root["tools"].items()
-    if root["system"] or any(tool["input_schema"] for tool in tools):
-        return True
-    contents = [each["content"] for each in messages if isinstance(each["content"].value, list)]
-    kinds = [block["type"].value for content in contents for block in content.items()]
-    if any(kind in _ANTHROPIC_BLOCKS for kind in kinds):
-        return True
+def _api_of_messages(root: Field, model: Model | str, is_ollama: bool) -> Api:
+    turns = _objects(root["messages"].value)
+    tools = _objects(root["tools"].value)
+    parts = [part for turn in turns for part in _objects(turn.get("content"))]
+    if is_ollama or any(turn.get("images") for turn in turns):
+        return Api.OLLAMA
+    if any(turn.get("tool_calls") or turn.get("role") in ("tool", "developer") for turn in turns):
+        return Api.CHAT
+    if (
+        any(root[key] for key in _ANTHROPIC_FIELDS)
+        or any(part.get("type") in _ANTHROPIC_BLOCKS or "signature" in part for part in parts)
+        or any("input_schema" in tool for tool in tools)
+    ):
+        return Api.ANTHROPIC
     # Claude is also served through endpoints that take OpenAI's shape.
-    openai_shaped = (
-        any(each["role"].value not in ("user", "assistant") for each in messages)
-        or any(tool["function"] for tool in tools)
-        or "image_url" in kinds
-    )
-    return "claude" in model.lower() and not openai_shaped
+    if (
+        any(root[key] for key in _CHAT_FIELDS)
+        or any(part.get("type") in _CHAT_PARTS for part in parts)
+        or any("function" in tool for tool in tools)
+        or any("name" in turn or turn.get("role") == "function" for turn in turns)
+    ):
+        return Api.CHAT
+    written_for = _known(root["model"].text("")) or _known(model)
+    is_claude = written_for and written_for.framing and written_for.framing.family == "claude"
+    opens_with_system = turns and turns[0].get("role") == "system"
+    return Api.ANTHROPIC if is_claude and (root["thinking"] or not opens_with_system) else Api.CHAT
 
 
-def _messages(root: Field, api: Api) -> list[Message]:
-    if api in (Api.COMPLETIONS, Api.TEXT):
-        given = root["prompt"] or root["input"]
-        texts = [given] if isinstance(given.value, str) else given.items()
-        suffix = [Text(root["suffix"].text(), ("suffix",))] if root["suffix"] else []
-        return [Message("text", (Text(text.text(), text.path), *suffix)) for text in texts]
-    system = read_system(root["system"] or root["instructions"])
-    if root["system"] and root["instructions"]:
-        root["instructions"].fail("cannot be in the same request as system")
-    if isinstance(root["input"].value, str):
-        return [*system, Message("user", (Text(root["input"].text(), ("input",)),))]
-    return system + read_messages(root["messages"] or root["input"])
+def _is_embedding(root: Field, model: Model | str) -> bool:
+    given = root["input"].value
+    if isinstance(given, list) and given and not _objects(given):
+        return True
+    if not root.mapping().keys().isdisjoint(completions.EMBEDDING_FIELDS):
+        return True
+    found = _known(model) if isinstance(given, str) else None
+    return found is not None and found.kind in ("embedding", "encoder")
 
 
-def _tool(tool: Field) -> Schema | Uncounted:
-    kind = tool["type"].text("function")
-    if kind not in ("function", "custom"):
-        return Uncounted(spell_path(tool.path), f"the provider's own {kind[:40]} tool")
-    tool = tool[kind] or tool
-    return _schema(tool, tool["name"].text(), tool["parameters"] or tool["input_schema"])
-
-
-def _response_schema(root: Field) -> Schema | None:
-    holder = (
-        root["response_format"]["json_schema"]
-        or root["text"]["format"]
-        or root["output_config"]["format"]
-        or root["output_format"]
-    )
-    if not holder["schema"]:
+def _known(model: Model | str) -> Model | None:
+    """A model's name is only a hint here. The counter reports one that is not known."""
+    try:
+        return model if isinstance(model, Model) else find_model(model) if model else None
+    except TokenprismError:
         return None
-    return _schema(holder, holder["name"].text("response"), holder["schema"])
 
 
-def _schema(holder: Field, name: str, schema: Field) -> Schema:
-    if schema["properties"]:
-        schema["properties"].mapping()
-    about = holder["description"]
-    extras = {key: holder[key].value for key in ("input_examples", "format") if holder[key]}
-    return Schema(name, about.text(""), schema.mapping() if schema else {}, about.path, extras)
+def _objects(listed: Any) -> list[dict[str, Any]]:
+    return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
 
-def _tool_choice(choice: Field) -> tuple[str, str]:
-    if not choice or isinstance(choice.value, str):
-        return choice.one_of(("auto", "none", "required")) if choice else "auto", ""
-    if name := choice["function"]["name"] or choice["custom"]["name"] or choice["name"]:
-        return "named", name.text()
-    return {"any": "required", "none": "none"}.get(choice["type"].text(), "auto"), ""
-
-
-def _choices(root: Field, api: Api) -> tuple[int, int]:
-    choices, best_of = root["n"].count(1) or 1, root["best_of"].count(1)
+def _with_choices(request: Request, root: Field) -> Request:
+    api, choices, best_of = request.api, root["n"].count(1) or 1, root["best_of"].count(1)
     if choices > 1 and api not in (Api.CHAT, Api.COMPLETIONS):
         root["n"].fail(f"is not a parameter of {api}, which returns one answer a call")
     if best_of and best_of > 1 and api is not Api.COMPLETIONS:
         root["best_of"].fail(f"belongs to the legacy Completions endpoint, not to {api}")
     if best_of and best_of < choices and api is Api.COMPLETIONS:
         root["best_of"].fail("cannot be less than n")
-    return choices, best_of or 1
+    return (
+        replace(request, choices=choices, best_of=best_of or 1)
+        if choices > 1 or best_of
+        else request
+    )

@@ -1,4 +1,7 @@
-"""One shape for a request, whichever API it was written for."""
+"""One shape for a request, whichever API it was written for.
+
+Every `path` leads from the top of the JSON that was read to the value that a piece came from.
+"""
 
 from __future__ import annotations
 
@@ -9,19 +12,42 @@ from typing import Any
 
 from tokenprism.requests.json_fields import Path
 
+SYSTEM_ROLES = ("system", "developer")
+
 
 class Api(StrEnum):
     TEXT = "Plain text"
     CHAT = "OpenAI Chat Completions"
     RESPONSES = "OpenAI Responses"
     COMPLETIONS = "OpenAI Completions"
+    EMBEDDINGS = "Embeddings"
     ANTHROPIC = "Anthropic Messages"
+    GEMINI = "Gemini generateContent"
+    OLLAMA = "Ollama"
 
 
 @dataclass(frozen=True)
-class Text:
+class TextBlock:
+    """A JSON string, which can be edited."""
+
     text: str
     path: Path = ()
+
+
+@dataclass(frozen=True)
+class JsonBlock:
+    """A tool's result that is given as an object. `text` is its compact JSON."""
+
+    text: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Thought:
+    """An earlier turn's reasoning, which a provider may keep or drop."""
+
+    text: str
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -30,23 +56,33 @@ class Image:
     width: int
     height: int
     detail: str | None
+    path: Path = ()
 
 
 @dataclass(frozen=True)
-class Document:
-    """A file's text, and the size of each page in pixels if it is a PDF."""
+class Attachment:
+    """A file's text, and its number of pages if it is a PDF."""
 
     name: str
     text: str
-    pages: tuple[tuple[int, int], ...] = ()
+    pages: int = 0
+    path: Path = ()
 
 
 @dataclass(frozen=True)
 class ToolCall:
+    """`path` leads to the arguments, which the body has as a string or as an object."""
+
     id: str
     name: str
     arguments: str
-    legacy: bool = False
+    path: Path = ()
+
+
+@dataclass(frozen=True)
+class TokenIds:
+    ids: tuple[int, ...] = field(repr=False)
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -60,34 +96,58 @@ class Uncounted:
         return f"{self.where}: {self.what}"
 
 
-Block = Text | Image | Document | ToolCall | Uncounted
+Block = TextBlock | JsonBlock | Thought | Image | Attachment | ToolCall | TokenIds | Uncounted
 
 
 @dataclass(frozen=True)
 class Message:
+    """A tool's result is always a message of its own, with the role "tool" or "function"."""
+
     role: str
     blocks: tuple[Block, ...]
+    path: Path = ()
     name: str = ""
     answers: str = ""  # the ID of the tool call that this is the result of
+    tool_name: str = ""  # the tool that this is the result of
 
     @property
     def calls(self) -> list[ToolCall]:
         return [block for block in self.blocks if isinstance(block, ToolCall)]
 
     @property
+    def texts(self) -> list[str]:
+        return [b.text for b in self.blocks if isinstance(b, TextBlock | JsonBlock | Attachment)]
+
+    @property
     def text(self) -> str:
-        return "".join(block.text for block in self.blocks if isinstance(block, Text | Document))
+        return "".join(self.texts)
+
+    def with_texts(self, texts: Mapping[Path, str]) -> Message:
+        blocks = tuple(
+            TextBlock(texts[b.path], b.path) if isinstance(b, TextBlock) and b.path in texts else b
+            for b in self.blocks
+        )
+        return self if blocks == self.blocks else replace(self, blocks=blocks)
 
 
 @dataclass(frozen=True)
-class Schema:
-    """A tool's parameters, or the shape that the response must have."""
+class Tool:
+    """A function that the model may call, or the shape that its response must have.
+
+    The paths of the description and the schema are given even where the body has no such key.
+    """
 
     name: str
     description: str
     schema: Mapping[str, Any]
+    path: Path = ()
     description_path: Path = ()
-    extras: Mapping[str, Any] = field(default_factory=dict)  # examples of input, or a grammar
+    schema_path: Path = ()
+    extras: Mapping[str, Any] = field(default_factory=dict)  # examples, a grammar, a result's shape
+    deferred: bool = False  # left out of the prompt until a search finds it
+    source: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    # How each framing writes it, so that editing one tool does not write the others again.
+    written: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def as_function(self) -> dict[str, Any]:
         described = {"description": self.description} if self.description else {}
@@ -99,45 +159,50 @@ class Request:
     api: Api
     model: str
     messages: tuple[Message, ...]
-    tools: tuple[Schema, ...] = ()
+    tools: tuple[Tool, ...] = ()
     tool_choice: str = "auto"  # auto, none, required or named
     chosen_tool: str = ""
     legacy_functions: bool = False
-    response_schema: Schema | None = None
+    response_schema: Tool | None = None
     uncounted: tuple[Uncounted, ...] = ()
     max_output: int | None = None
     reasoning_budget: int | None = None
+    reasoning_effort: str = ""
+    task_budget: bool = False
+    reply_prompt: bool = True  # whether the prompt ends by opening the assistant's turn
+    continues: bool = False  # whether the model goes on from the last message
     choices: int = 1
     best_of: int = 1
     body: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    body_path: Path = ()  # where `body` is in what was read, such as a Batch line
 
     @property
     def has_messages(self) -> bool:
         """False where the model gets the text as it is, with no roles around it."""
-        return self.api not in (Api.TEXT, Api.COMPLETIONS)
+        return self.api not in (Api.TEXT, Api.COMPLETIONS, Api.EMBEDDINGS)
 
     @property
     def prompts(self) -> int:
         """A list of inputs or prompts is a batch: the model reads and answers each on its own."""
         return 1 if self.has_messages else len(self.messages)
 
-    def labelled_messages(self) -> list[tuple[str, Message]]:
+    def label(self, index: int) -> str:
         if not self.has_messages and len(self.messages) == 1:
-            return [("Text", self.messages[0])]
-        return [(f"{at}. {message.role}", message) for at, message in enumerate(self.messages, 1)]
+            return "Text"
+        return f"{index + 1}. {self.messages[index].role}"
 
-    def texts(self) -> list[tuple[str, Text]]:
+    def texts(self) -> list[tuple[str, TextBlock]]:
         """Every text that can be edited, with the label of its message or tool."""
         written = [
-            (label, block)
-            for label, message in self.labelled_messages()
+            (self.label(index), block)
+            for index, message in enumerate(self.messages)
             for block in message.blocks
-            if isinstance(block, Text)
+            if isinstance(block, TextBlock)
         ]
         return written + [
-            (f"tool {tool.name}", Text(tool.description, tool.description_path))
+            (f"tool {tool.name}", TextBlock(tool.description, tool.description_path))
             for tool in self.tools
-            if tool.description and self.has_messages
+            if tool.description
         ]
 
     @property
@@ -145,14 +210,12 @@ class Request:
         return sum(len(message.text) for message in self.messages)
 
     def with_texts(self, texts: Mapping[Path, str]) -> Request:
-        def swap(block: Block) -> Block:
-            if isinstance(block, Text) and block.path in texts:
-                return Text(texts[block.path], block.path)
-            return block
-
-        messages = (replace(old, blocks=tuple(map(swap, old.blocks))) for old in self.messages)
+        """With other texts and tool descriptions at these paths. `body` stays as it was read."""
         tools = (
-            replace(old, description=texts.get(old.description_path, old.description))
-            for old in self.tools
+            replace(tool, description=texts[tool.description_path])
+            if tool.description_path in texts
+            else tool
+            for tool in self.tools
         )
+        messages = (message.with_texts(texts) for message in self.messages)
         return replace(self, messages=tuple(messages), tools=tuple(tools))
