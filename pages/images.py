@@ -7,18 +7,23 @@ from components.images.cheaper import show_cheaper
 from components.images.inputs import own_previews, pick_files, pick_models, pick_shown
 from components.images.table import show_table
 from components.images.with_text import show_with_text
-from components.state import choice
+from components.state import end_page
 from components.widgets.literal import markdown
+from components.widgets.tabs import open_tab
 from tokenprism.images.quotes import quote
 from tokenprism.models.prices import price_source
 
-TABS = ["Side by side", "Make it cheaper", "With text (Voyage)"]
+TABS = {
+    "side_by_side": "Side by side",
+    "make_it_cheaper": "Make it cheaper",
+    "with_text_voyage": "With text (Voyage)",
+}
 
 files = pick_files()
 models, settings = pick_models(files)
 if not (files and models):
     st.info("Choose a model." if files else "None of the files could be read. Add another.")
-    st.stop()
+    end_page()
 
 shown = pick_shown(files)
 previews = own_previews()
@@ -27,22 +32,19 @@ for key in files:
     if key in previews.failures:
         st.warning(markdown(f"{previews.failures[key]} Its count comes from its header."))
 quotes = {
-    model: {key: quote(media, model, settings) for key, media in files.items()} for model in models
+    name: {key: quote(media, model, settings) for key, media in files.items()}
+    for name, model in models.items()
 }
 
-side_by_side, cheaper, with_text = st.tabs(
-    TABS, key=choice("images_tab", TABS[0], among=TABS), on_change="rerun"
-)
-if side_by_side.open:
-    with side_by_side:
+name, tab = open_tab("images_tab", TABS)
+with tab:
+    if name == "side_by_side":
         show_cards(quotes, shown, previews)
         if len(files) > 1:
             show_table(files, quotes, previews)
         st.caption(f"Prices are for input, from {price_source()}, and from Voyage's price list.")
-if cheaper.open:
-    with cheaper:
-        of_shown = {model: quotes[model][shown] for model in models}
+    elif name == "make_it_cheaper":
+        of_shown = {model: by_file[shown] for model, by_file in quotes.items()}
         show_cheaper(of_shown, settings, previews.failures.get(shown))
-if with_text.open:
-    with with_text:
-        show_with_text(files.values(), settings)
+    else:
+        show_with_text(list(files.values()), settings)

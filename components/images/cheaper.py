@@ -3,14 +3,18 @@
 import plotly.graph_objects as go
 import streamlit as st
 
+from components.images.cards import price_line
 from components.state import choice
 from components.widgets.charts import SERIES_COLOURS, show_chart
+from components.widgets.downloads import download_button
 from components.widgets.literal import markdown
-from tokenprism.images.cheaper import Staircase, Step, by_sampling, staircase
+from tokenprism.images.catalog import rules_of
+from tokenprism.images.cheaper import Stair, Staircase, by_sampling, staircase
 from tokenprism.images.decoding import resize_obstacle, resized_file, resized_name
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Quote, Settings
-from tokenprism.models.prices import dollars
+from tokenprism.images.quotes import quote as quote_for
+from tokenprism.models.bills import money
 
 _MAX_BUDGET = 10_000_000
 _BUDGET = "images_budget"
@@ -20,20 +24,30 @@ _STEP = "_images_step"
 def show_cheaper(quotes: dict[str, Quote], settings: Settings, failure: str | None) -> None:
     """`quotes` are one file's, by model. `failure` is why it has no preview."""
     if any(quote.media.clip for quote in quotes.values()):
-        _show_samplings([quote for quote in quotes.values() if quote.model.videos], settings)
+        _show_samplings(
+            [quote for quote in quotes.values() if rules_of(quote.model).videos], settings
+        )
         return
     controls, chart = st.columns([1, 2], gap="large")
     with controls:
-        key = choice("images_cheaper_model", next(iter(quotes)), among=quotes)
-        quote = quotes[st.selectbox("Model to save on", list(quotes), key=key)]
-        stairs = staircase(quote.media.size, quote.model.name, settings)
+        titles = {name: quote.model.title for name, quote in quotes.items()}
+        key = choice("images_cheaper_model", next(iter(quotes)), titles, label="Model to save on")
+        name = st.selectbox(
+            "Model to save on",
+            titles,
+            format_func=titles.__getitem__,
+            key=key,
+            persist_state="session",
+        )
+        quote = quotes[name]
+        stairs = staircase(quote.media.size, quote.model, settings)
         if quote.refusal:
             st.warning(markdown(quote.refusal))
         step = _pick_step(stairs)
     with chart:
         if step:
-            _show_offer(stairs, step, quote, failure)
-        alt = f"Tokens with {quote.model.name} against the picture's longer side"
+            _show_offer(stairs, step, quote, settings, failure)
+        alt = f"Tokens with {quote.model.title} against the picture's longer side"
         show_chart(_chart(stairs, step), alt=alt)
         if stairs.zigzags:
             st.caption("Where the line is a band, one pixel more or less changes the grid.")
@@ -43,10 +57,12 @@ def _show_samplings(quotes: list[Quote], settings: Settings) -> None:
     if not quotes:
         st.info("None of these models has a rule for video. Add a Gemini, Voyage or Qwen model.")
         return
-    st.caption("A video gets cheaper with fewer frames. ≈ marks an estimate.")
+    st.caption(
+        "A video gets cheaper with fewer frames. Prices are for one video; ≈ marks an estimate."
+    )
     st.table(
         {
-            quote.model.name: {
+            quote.model.title: {
                 label: _tokens(each) for label, each in by_sampling(quote, settings).items()
             }
             for quote in quotes
@@ -58,18 +74,24 @@ def _show_samplings(quotes: list[Quote], settings: Settings) -> None:
 def _tokens(quote: Quote) -> str:
     if quote.count is None:
         return "not counted"
-    price = f", {markdown(dollars(quote.price.dollars))}" if quote.price else ""
-    return f"{'≈ ' if quote.count.estimate else ''}{quote.count.tokens:,} tokens{price}"
+    figure, context = quote.count.figure, quote.model.context
+    text = f"{figure} tokens"
+    if quote.price:
+        text += f", {markdown(money(quote.price.dollars, figure.certainty))}"
+    over = figure.within(context) is False
+    return f"{text} :red-badge[over the limit of {context:,}]" if over else text
 
 
-def _pick_step(stairs: Staircase) -> Step | None:
+def _pick_step(stairs: Staircase) -> Stair | None:
     steps = stairs.cheaper()
     if not steps:
         if stairs.tokens:
             st.info("No smaller size costs less with this model. A lower **Detail** may.")
         return None
-    key = choice(_BUDGET, 1000, between=(1, _MAX_BUDGET))
-    budget = st.number_input("Token budget", 1, _MAX_BUDGET, step=100, key=key)
+    key = choice(_BUDGET, 1000, between=(1, _MAX_BUDGET), label="Token budget")
+    budget = st.number_input(
+        "Token budget", 1, _MAX_BUDGET, step=100, key=key, persist_state="session"
+    )
     within = stairs.largest_within(budget)
     if within is None:
         st.caption(f"No size fits that budget. The cheapest is {steps[-1].tokens:,} tokens.")
@@ -90,37 +112,41 @@ def _set_budget_to_step() -> None:
     st.session_state[_BUDGET] = st.session_state[_STEP].tokens
 
 
-def _show_offer(stairs: Staircase, step: Step, quote: Quote, failure: str | None) -> None:
+def _show_offer(
+    stairs: Staircase, step: Stair, quote: Quote, settings: Settings, failure: str | None
+) -> None:
+    resized = quote_for(Media(quote.media.name, step.size), quote.model, settings)
+    assert resized.count
     saving = stairs.saving(step)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric(
             f"At {step.size}",
-            f"{'≈ ' if step.estimate else ''}{step.tokens:,} tokens",
+            f"{resized.count.figure} tokens",
             None if saving is None else f"-{saving:.1%} from {stairs.tokens:,}",
             delta_color="inverse",
         )
         _offer_download(quote.media, step, failure)
-    if step.estimate:
-        st.caption(f"Estimate. {markdown(step.estimate)}")
+    before = f" At its own size: {price_line(quote)}." if quote.price else ""
+    estimate = f" Estimate: {resized.count.estimate}" if resized.count.estimate else ""
+    st.caption(markdown(f"{price_line(resized)}.{before}{estimate}"))
 
 
-def _offer_download(media: Media, step: Step, failure: str | None) -> None:
+def _offer_download(media: Media, step: Stair, failure: str | None) -> None:
     if not media.data:
         return
     if obstacle := failure or resize_obstacle(media, step.size):
         st.warning(markdown(obstacle))
         return
-    st.download_button(
+    download_button(
         "Download at this size",
         lambda: resized_file(media, step.size),
         resized_name(media, step.size),
-        on_click="ignore",
+        key="images_resized",
         type="primary",
-        icon=":material/download:",
     )
 
 
-def _chart(stairs: Staircase, chosen: Step | None) -> go.Figure:
+def _chart(stairs: Staircase, chosen: Stair | None) -> go.Figure:
     corners = [(side, step) for step in stairs.steps for side in (step.start, max(step.size))]
     figure = go.Figure(
         go.Scatter(

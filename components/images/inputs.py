@@ -10,17 +10,17 @@ from components.state import choice, left_out, private
 from components.widgets.literal import markdown, show_error
 from components.widgets.uploads import Upload, kept_uploads
 from tokenprism.errors import TokenprismError
-from tokenprism.images.catalog import DEFAULT_MODELS, MODELS
+from tokenprism.images.catalog import AUTO, DEFAULT_MODELS, DETAILS, IMAGE_MODELS, QWEN, rules_of
 from tokenprism.images.cheaper import SAMPLINGS
-from tokenprism.images.counts import Size
 from tokenprism.images.limits import MAX_SIDE, MAX_VIDEO_BYTES
 from tokenprism.images.media import Media, read_media
-from tokenprism.images.model import AUTO, DETAILS
 from tokenprism.images.quotes import Settings
+from tokenprism.images.rules.base import Size
 from tokenprism.limits import MAX_COLUMNS, MAX_FILE_BYTES
+from tokenprism.models import Model, find_model
 
 _HERE = Path(__file__).parent
-_SOURCES = ["Files", "Just a size"]
+_SOURCES = {"files": "Files", "just_a_size": "Just a size"}
 _EXAMPLE = "example"
 _INVITATION = (
     f" Add your own above: pictures of up to {MAX_FILE_BYTES // 10**6} MB, or videos of up to"
@@ -43,11 +43,13 @@ def pick_files() -> dict[str, Media]:
         source = st.segmented_control(
             "What to count",
             _SOURCES,
-            key=choice("images_source", _SOURCES[0], among=_SOURCES),
+            format_func=_SOURCES.__getitem__,
+            key=choice("images_source", "files", _SOURCES, label="What to count"),
+            persist_state="session",
             required=True,
             label_visibility="collapsed",
         )
-        if source != _SOURCES[0]:
+        if source == "just_a_size":
             size = Size(_side("Width", 1920), _side("Height", 1080))
             return {str(size): Media(str(size), size)}
         _paste_button(data={"container": _UPLOADER}, width=150)
@@ -65,14 +67,20 @@ def pick_files() -> dict[str, Media]:
     return files
 
 
-def pick_models(files: dict[str, Media]) -> tuple[list[str], Settings]:
+def pick_models(files: dict[str, Media]) -> tuple[dict[str, Model], Settings]:
     # On a phone the models get a row of their own.
     st.html("<style>.st-key-images_models { min-width: min(22rem, 100%); }</style>")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        models = st.multiselect(
+        key = choice("images_models", list(DEFAULT_MODELS))
+        names = st.multiselect(
             "Models",
-            list(MODELS),
-            key=choice("images_models", list(DEFAULT_MODELS), among=list(MODELS)),
+            list(IMAGE_MODELS),
+            format_func=lambda name: IMAGE_MODELS[name].title if name in IMAGE_MODELS else name,
+            key=key,
+            persist_state="session",
+            accept_new_options=True,
+            select_all=False,
+            filter_mode="contains",
             max_selections=MAX_COLUMNS,
             wrap=True,
         )
@@ -80,12 +88,27 @@ def pick_models(files: dict[str, Media]) -> tuple[list[str], Settings]:
             "Detail",
             DETAILS,
             key=choice("images_detail", AUTO, among=DETAILS),
+            persist_state="session",
             help="OpenAI's detail and Gemini's media resolution. Other models ignore it.",
             width=130,
         )
         fps = _sampling() if any(media.clip for media in files.values()) else None
-        max_pixels = _qwen_budget() if any(name.startswith("Qwen") for name in models) else None
-    return models, Settings(detail, fps, max_pixels)
+        budget = st.container(width="content")
+    models = _find_models(names)
+    with budget:
+        has_budget = any(rules_of(model).source is QWEN for model in models.values())
+        return models, Settings(detail, fps, _qwen_budget() if has_budget else None)
+
+
+def _find_models(names: list[str]) -> dict[str, Model]:
+    models = {}
+    for name in names[:MAX_COLUMNS]:
+        try:
+            rules_of(model := find_model(name))
+            models[name] = model
+        except TokenprismError as error:
+            show_error(error)
+    return models
 
 
 def pick_shown(files: dict[str, Media]) -> str:
@@ -100,7 +123,13 @@ def pick_shown(files: dict[str, Media]) -> str:
         key = private("images_shown", newest)
         if st.session_state[key] not in files or st.session_state.get(_NEWEST) != newest:
             st.session_state[key] = st.session_state[_NEWEST] = newest
-        return st.selectbox("File shown", list(files), format_func=labels.__getitem__, key=key)
+        return st.selectbox(
+            "File shown",
+            list(files),
+            format_func=labels.__getitem__,
+            key=key,
+            persist_state="session",
+        )
     [(key, media)] = files.items()
     if media.data:
         hint = _INVITATION if key == _EXAMPLE else ""
@@ -115,19 +144,37 @@ def own_previews() -> Previews:
 
 def _side(label: str, default: int) -> int:
     key = choice(f"images_{label.lower()}", default, between=(1, MAX_SIDE))
-    return st.number_input(f"{label} in pixels", 1, MAX_SIDE, key=key, width=170)
+    return st.number_input(
+        f"{label} in pixels", 1, MAX_SIDE, key=key, persist_state="session", width=170
+    )
 
 
 def _sampling() -> float | None:
-    key = choice("images_sampling", next(iter(SAMPLINGS)), among=SAMPLINGS)
-    return SAMPLINGS[st.selectbox("Video frames", list(SAMPLINGS), key=key, width=210)]
+    labels = {name: sampling.label for name, sampling in SAMPLINGS.items()}
+    key = choice("images_sampling", "makers_default", labels, label="Video frames")
+    name = st.selectbox(
+        "Video frames",
+        labels,
+        format_func=labels.__getitem__,
+        key=key,
+        persist_state="session",
+        width=210,
+    )
+    return SAMPLINGS[name].fps
 
 
 def _qwen_budget() -> int | None:
     key = choice("images_max_pixels", 0, between=(0, 100_000_000))
     hint = "The processor's max_pixels. 0 is the model's own."
     budget = st.number_input(
-        "Qwen pixel limit", 0, 100_000_000, step=50_176, key=key, help=hint, width=170
+        "Qwen pixel limit",
+        0,
+        100_000_000,
+        step=50_176,
+        key=key,
+        persist_state="session",
+        help=hint,
+        width=170,
     )
     return budget or None
 

@@ -9,10 +9,10 @@ from cachetools import LRUCache
 from PIL import Image
 
 from tokenprism.errors import TokenprismError
-from tokenprism.images.counts import Layout, Size
 from tokenprism.images.decoding import preview
 from tokenprism.images.media import Media
 from tokenprism.images.overlay import draw_layout
+from tokenprism.images.rules.base import Placement, Size
 
 _THUMBNAIL_SIDE = 96
 _DECODERS = 2  # each may hold a whole picture in memory
@@ -25,7 +25,7 @@ class Previews:
         self._pictures: LRUCache[str, Image.Image] = LRUCache(
             48_000_000, lambda picture: picture.width * picture.height * 4
         )
-        self._urls: LRUCache[tuple[str, Layout | None], str] = LRUCache(12_000_000, len)
+        self._urls: LRUCache[tuple[str, Placement | None], str] = LRUCache(12_000_000, len)
         self.failures: LRUCache[str, str] = LRUCache(500_000, len)
 
     def picture(self, key: str, media: Media) -> Image.Image:
@@ -33,10 +33,10 @@ class Previews:
             self._keep(key, *_decode(media))
         return self._pictures[key]
 
-    def drawing(self, key: str, media: Media, layout: Layout) -> str:
+    def drawing(self, key: str, media: Media, layout: Placement) -> str:
         """A data URL of the picture as a model gets it."""
         if (key, layout) not in self._urls:
-            self._urls[key, layout] = _data_url(draw_layout(self.picture(key, media), layout))
+            self._urls[key, layout] = data_url(draw_layout(self.picture(key, media), layout))
         return self._urls[key, layout]
 
     def thumbnails(self, files: Mapping[str, Media]) -> list[str | None]:
@@ -51,7 +51,7 @@ class Previews:
 
     def _keep(self, key: str, picture: Image.Image, failure: str | None) -> None:
         self._pictures[key] = picture
-        self._urls[key, None] = _data_url(
+        self._urls[key, None] = data_url(
             picture.resize(Size(*picture.size).within(_THUMBNAIL_SIDE))
         )
         if failure:
@@ -65,7 +65,7 @@ def _decode(media: Media) -> tuple[Image.Image, str | None]:
         return preview(Media(media.name, media.size)), str(error)
 
 
-def _data_url(picture: Image.Image) -> str:
+def data_url(picture: Image.Image, kind: str = "jpeg") -> str:
     file = io.BytesIO()
-    picture.save(file, "JPEG", quality=88, subsampling=0)
-    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+    picture.save(file, kind, quality=88, subsampling=0)
+    return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"

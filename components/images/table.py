@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from components.images.previews import Previews
+from components.widgets.downloads import download_button
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Quote, total
 from tokenprism.spreadsheet import csv_bytes
@@ -22,8 +23,8 @@ def show_table(
     for model, by_file in quotes.items():
         whole = total(list(by_file.values()))
         counts = (each.count.tokens if each.count else None for each in by_file.values())
-        columns[model] = [whole.tokens if whole.counted else None, *counts]
-        label = f"{model} (estimate)" if whole.is_estimate else model
+        columns[model] = [whole.figure.tokens if whole.counted else None, *counts]
+        label = whole.figure.certainty.mark(next(iter(by_file.values())).model.title)
         if whole.refused:
             label += f" ({whole.counted} of {len(files)} files)"
         config[model] = st.column_config.NumberColumn(label, format="localized")
@@ -35,11 +36,9 @@ def show_table(
         alt="Tokens of each file with each model. A dash is a file that the model does not count.",
     )
     records = [by_file[key].record() for key in files for by_file in quotes.values()]
-    st.download_button(
+    download_button(
         "Download counts and prices",
         lambda: csv_bytes(records),
         "image-tokens.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
+        key="images_csv",
     )

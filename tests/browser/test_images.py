@@ -50,8 +50,22 @@ def download(page, label):
 
 
 def test_the_example_then_a_typed_size(page):
-    expect(card(page, "gpt-4o").locator("img")).to_be_in_viewport(ratio=1)
+    expect(card(page, "gpt-4o").locator(".picture")).to_be_in_viewport(ratio=1)
     expect(card(page, "gemini-3.8-flash")).to_contain_text("Estimate")
+    expect(card(page, "gpt-4o")).to_contain_text("$1.91 for 1,000 pictures")
+    expect(card(page, "gemini-3.8-flash").locator("svg")).to_have_count(0)
+
+    tiles, patches = card(page, "gpt-4o"), card(page, "claude-opus-5-6")
+    box = tiles.locator(".picture").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * 0.6, box["y"] + box["height"] * 0.2)
+    expect(tiles.get_by_role("status")).to_have_text(
+        "Tile in row 1, column 2:170 tokens, $0.000425"
+    )
+    expect(tiles.locator(".magnifier")).to_have_count(0)
+    patches.locator(".picture").focus()
+    page.keyboard.press("ArrowDown")
+    expect(patches.get_by_role("status")).to_contain_text("Patch in row 2, column 1:1 token,")
+    expect(patches.locator(".magnifier")).to_be_visible()
 
     page.get_by_text("Just a size").click()
     expect_tokens(page, "claude-opus-5-6", 2691)
@@ -72,7 +86,7 @@ def test_many_files_with_a_broken_one(page):
     expect(page.get_by_role("alert")).to_contain_text("<b>_bad_.png is not a PNG")
     expect(card(page, "gpt-4o")).to_contain_text("All 2 files: 1,360")
     expect(card(page, "gpt-4o")).to_contain_text("600 × 1200, padded to 1024 × 1536")
-    expect(page.get_by_alt_text(f"{marked_up} as gpt-4o gets it")).to_be_visible()
+    expect(page.get_by_role("img", name=f"{marked_up} as GPT-4o gets it")).to_be_visible()
     choose(page, "File shown", "1. small.heic · 200 × 200")
     expect_tokens(page, "gpt-4o", 255)
 
@@ -102,10 +116,10 @@ def test_pasting_by_key_and_by_button(page):
 
 def test_the_download_gives_the_promised_count(page):
     page.get_by_role("tab", name="Make it cheaper").click()
-    choose(page, "Model to save on", "gpt-4o")
-    fill(page, "Token budget", "300")
-    expect(page.get_by_test_id("stMetricValue")).to_have_text("255 tokens")
+    choose(page, "Model to save on", "GPT-4o")
+    expect(page.get_by_text("At its own size: $0.00191 each")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_contain_text("This picture")
+    page.get_by_label("Token budget", exact=True).fill("300")  # with no Enter before the click
     name, data = download(page, "Download at this size")
     assert name == "example-512x384.jpg"
     assert image_tokens(*image_size(data, name), "gpt-4o").tokens == 255
@@ -123,12 +137,17 @@ def test_video_and_its_sampling(page):
     expect_tokens(page, "gemini-3.8-flash", 8 * 70)
     page.get_by_role("tab", name="Make it cheaper").click()
     expect(page.get_by_role("row", name="1 in 2 seconds")).to_contain_text(f"≈ {2 * 70} tokens")
+    upload(page, {"long.mp4": video(640, 360, 200)})
+    expect(page.get_by_role("row", name="Every frame")).to_contain_text("over the limit of 32,000")
+    expect(page.get_by_role("row", name="2 a second")).not_to_contain_text("over the limit")
 
 
-def test_text_with_the_picture_and_its_truncation(page):
+def test_text_with_the_picture_and_its_truncation(shared, page):
     page.get_by_role("tab", name="With text").click()
     fill(page, "Text that goes before the files", "This is a banana.")
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("3,576")
+    page.get_by_text("Include example.jpg").click()
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("5")
     fill(page, "Text that goes before the files", " a" * 32_000 + " <b>lost")
     expect(page.get_by_role("alert")).to_contain_text("after character 64,000")
     expect(page.locator("del")).to_have_text(" <b>lost…")

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tokenprism.figure import Figure
 from tokenprism.images.quotes import Quote, total
-from tokenprism.images.rules.voyage import DOLLARS_PER_TEXT_TOKEN
-from tokenprism.tokenizers.catalog import CATALOG
+from tokenprism.models import Model
+from tokenprism.models.bills import make_bill
+from tokenprism.models.prices import price_list
 from tokenprism.tokenizers.tokenization import Tokenization
 
 _EXCERPT = 80
@@ -19,53 +21,65 @@ class TextCut:
 
 
 @dataclass(frozen=True)
+class VideoCut:
+    name: str
+    frames_within: int
+    frames: int
+
+
+@dataclass(frozen=True)
 class CombinedInput:
     text_tokens: int
     image_pixels: int
     video_pixels: int
-    total_tokens: int
+    total: Figure
     dollars: float
     context: int
     text_cut: TextCut | None
-    dropped: tuple[str, ...]  # the files that truncation reaches
-    estimate: str | None
+    video_cut: VideoCut | None
+    """The video that the limit falls inside."""
+    dropped: tuple[str, ...]
+    """The pictures that truncation reaches, and the videos wholly beyond it."""
 
     @property
     def share_of_context(self) -> float:
-        return min(1.0, self.total_tokens / self.context)  # a progress bar reads an int as 1%
+        return min(1.0, self.total.tokens / self.context)  # a progress bar reads an int as 1%
 
     @property
     def excess(self) -> int:
-        return max(0, self.total_tokens - self.context)
+        return max(0, self.total.tokens - self.context)
 
 
-def combine(text: Tokenization | None, quotes: Sequence[Quote], model: str) -> CombinedInput:
+def combine(text: Tokenization | None, quotes: Sequence[Quote], model: Model) -> CombinedInput:
     """The text first, then the files that the model accepts, in their order."""
-    context = CATALOG[model].context
-    assert context is not None
+    context, prices = model.context, price_list(model.priced_as)
+    assert context is not None and prices is not None
     tokens = text_tokens = len(text) if text else 0
-    image_pixels, video_pixels, dropped, estimate = 0, 0, [], None
+    image_pixels, video_pixels, dropped, video_cut = 0, 0, [], None
     for each in quotes:
-        if each.count is None:
+        if (count := each.count) is None:
             continue
-        tokens += each.count.tokens
-        estimate = estimate or each.count.estimate
+        room, tokens = context - tokens, tokens + count.tokens
         if each.media.clip:
-            video_pixels += each.count.billed_pixels or 0
+            video_pixels += count.billed_pixels or 0
         else:
-            image_pixels += each.count.billed_pixels or 0
-        if tokens > context:
+            image_pixels += count.billed_pixels or 0
+        if count.frames and 0 < room < count.tokens:
+            pairs = count.frames * room // count.tokens // 2
+            video_cut = VideoCut(each.media.name, 2 * pairs, count.frames)
+        elif tokens > context:
             dropped.append(each.media.name)
+    files, text_bill = total(quotes), make_bill(prices[1], {"input_tokens": text_tokens})
     return CombinedInput(
         text_tokens=text_tokens,
         image_pixels=image_pixels,
         video_pixels=video_pixels,
-        total_tokens=tokens,
-        dollars=text_tokens * DOLLARS_PER_TEXT_TOKEN + (total(quotes).dollars or 0),
+        total=Figure(text_tokens) + files.figure,
+        dollars=(text_bill.per_call or 0) + (files.dollars or 0),
         context=context,
         text_cut=_cut(text, context) if text else None,
+        video_cut=video_cut,
         dropped=tuple(dropped),
-        estimate=estimate,
     )
 
 

@@ -10,7 +10,7 @@ import tokenizers
 from tokenprism.errors import TokenprismError
 from tokenprism.images.catalog import VOYAGE_MODELS
 from tokenprism.images.counting import video_tokens
-from tokenprism.images.counts import Clip, RefusedError, Size
+from tokenprism.images.rules.base import Clip, RefusedError, Size
 from tokenprism.images.rules.voyage import count_pixels
 from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers.hub import hub_file

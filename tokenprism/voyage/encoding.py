@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import av
 
-from tokenprism.images.counts import Clip
+from tokenprism.images.rules.base import Clip
 from tokenprism.images.video import open_video
 
 

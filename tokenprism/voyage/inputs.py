@@ -5,8 +5,8 @@ import base64
 from PIL import Image
 
 from tokenprism.errors import TokenprismError
-from tokenprism.images.counts import Clip, Size
 from tokenprism.images.reading import image_size
+from tokenprism.images.rules.base import Clip, Size
 from tokenprism.images.video import read_clip
 from tokenprism.voyage.errors import InvalidRequestError
 from tokenprism.voyage.video import Video

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from tokenprism.errors import TokenprismError
 from tokenprism.images.counting import video_tokens
-from tokenprism.images.counts import Clip, Size
+from tokenprism.images.rules.base import Clip, Size
 from tokenprism.images.rules.voyage import VIDEO_PIXELS_PER_TOKEN, counted_pixels
 from tokenprism.images.video import read_clip
 from tokenprism.voyage.encoding import encode_mp4
