@@ -11,7 +11,7 @@ export class ColumnElement {
     [this.above, this.below] = this.element.querySelectorAll(".space");
     this.heading = this.element.querySelector(".heading");
     this.summary = this.element.querySelector(".summary");
-    this.heading.firstElementChild.textContent = name;
+    this.heading.querySelector("span").textContent = name;
   }
 
   paint({ rows, state, count, heading, summary, kind }) {

@@ -23,7 +23,8 @@ export class ExportMenu {
     const rows = offered.map(({ name, title, exports }) => {
       const row = this.rowTemplate.cloneNode(true);
       row.dataset.column = name;
-      row.firstElementChild.textContent = row.ariaLabel = title;
+      [row.querySelector("b").textContent, row.querySelector("small").textContent] = title;
+      row.ariaLabel = title.join(", ");
       for (const button of row.querySelectorAll("button")) {
         button.disabled = !exports.includes(button.dataset.export);
       }

@@ -142,7 +142,7 @@ def _headers(updaters: list[ColumnUpdater], added: bool) -> Iterator[dict[str, A
             status = source.status if updater.is_loading else "Counting…"
             summary = summaries.get(updater) or headers.waiting(status)
         yield {
-            "title": headers.titles(updater.name, source)[0],
+            "title": headers.titles(updater.name, source)[:2],
             "heading": headers.heading(updater.name, source),
             "summary": summary,
             "kind": kind_of(source),

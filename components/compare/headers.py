@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from components.server.pool import Loading
 from tokenprism.figure import Certainty, Figure
@@ -28,22 +29,37 @@ def hints(text: str, repaired: bool) -> str:
     return " ".join(found)
 
 
-def titles(name: str, source: Loading) -> tuple[str, str]:
-    """The model, and the encoding that goes beneath it."""
+class Titles(NamedTuple):
+    model: str
+    beneath: str
+    """The encoding, or what the estimate is made with."""
+    others: str = ""
+    """More models that have the encoding."""
+
+
+def titles(name: str, source: Loading) -> Titles:
     model = source.model
     if model is None:
-        return name, "Your own tokenizer" if source.tokenizer else ""
-    encoding = model.tokenizer
+        return Titles(name, "Your own tokenizer" if source.tokenizer else "")
+    encoding, figure = model.tokenizer, figure_of(model, 0)
+    beneath = encoding.name if encoding.name != model.title else encoding.used_by
     if model.estimate:
-        return model.title, f"Estimate with {encoding.name}"
+        beneath = f"Estimate: {encoding.name}'s tokens"
+    elif not figure.exact:
+        beneath = (
+            "Rough count" if figure.certainty is Certainty.ROUGH else "Unofficial reconstruction"
+        )
     if model.kind == "encoding" and encoding.used_by:
-        return encoding.used_by, encoding.name
-    return model.title, encoding.name if encoding.name != model.title else encoding.used_by
+        first, _, others = encoding.used_by.partition(", ")
+        return Titles(first, encoding.name if figure.exact else beneath, others)
+    return Titles(model.title, beneath)
 
 
 def heading(name: str, source: Loading) -> str:
-    title, beneath = map(html.escape, titles(name, source))
-    return f'<h2>{title}</h2><p title="{beneath}">{beneath}</p>'
+    model, beneath, others = map(html.escape, titles(name, source))
+    why = html.escape(" ".join(figure_of(source.model, 0).reasons)) if source.model else ""
+    also = f' <small title="Also {others}">{others}</small>' if others else ""
+    return f'<h2><span>{model}</span>{also}</h2><p title="{why}">{beneath}</p>'
 
 
 def contender(column: Column, source: Loading, added: bool) -> Contender:
@@ -59,7 +75,8 @@ def summaries(columns: Sequence[Column], contenders: Sequence[Contender]) -> lis
     """Each column's figures, with its distance from the fewest."""
     figures = [each.figure for each in contenders]
     return [
-        f"<p><strong>{figure}</strong> {_facts(column, figure)} {badge}</p>{_notes(column, figure)}"
+        f"{_density(column)}<p><strong>{figure}</strong> {_unit(column, figure)} {badge}</p>"
+        + _notes(column, figure)
         for column, figure, badge in zip(columns, figures, _badges(contenders), strict=True)
     ]
 
@@ -73,13 +90,16 @@ def waiting(status: str) -> str:
     return f'<p class="waiting"><strong>…</strong> {html.escape(status)}</p>'
 
 
-def _facts(column: Column, figure: Figure) -> str:
-    facts = plural(figure.tokens, "token")
-    if figure.tokens != column.count:
-        facts += f" ({column.count:,} + {figure.tokens - column.count} added)"
-    if column.text:
-        facts += f" · {column.count / len(column.text):.2f} per character"
-    return facts
+def _density(column: Column) -> str:
+    ratio = f"{column.count / len(column.text):.2f} per character" if column.text else ""
+    return f'<p class="density">{ratio}</p>'
+
+
+def _unit(column: Column, figure: Figure) -> str:
+    added = figure.tokens - column.count
+    return plural(figure.tokens, "token") + (
+        f" ({column.count:,} + {added} added)" if added else ""
+    )
 
 
 def _badges(contenders: Sequence[Contender]) -> Iterator[str]:
@@ -98,7 +118,9 @@ def _badges(contenders: Sequence[Contender]) -> Iterator[str]:
 
 
 def _notes(column: Column, figure: Figure) -> str:
-    notes = [f'<p class="caveat">{_with_code(reason)}</p>' for reason in figure.reasons]
+    # A close estimate is explained in its heading.
+    reasons = figure.reasons if figure.certainty is Certainty.ROUGH else ()
+    notes = [f"<p>{_with_code(reason)}</p>" for reason in reasons]
     if column.unknown:
         lost = f"{column.unknown:,} unknown {plural(column.unknown, 'token')}"
         notes.append(f'<p class="alert">{lost}: that text is lost, so the count looks low.</p>')

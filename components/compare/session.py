@@ -6,13 +6,12 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from cachetools import LRUCache
-
 from components.compare import details
 from components.compare.exports import Export
 from components.compare.frames import Painter
 from components.compare.switches import Switches
 from components.server import download_route, pool
+from components.widgets.editor import held
 from components.widgets.editor.updater import ColumnUpdater
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_COLUMNS
@@ -20,22 +19,9 @@ from tokenprism.live.edited_text import EditedText
 from tokenprism.live.rows import window_edges
 from tokenprism.text import repair_surrogates
 
-TEXT_BUDGET_BYTES = 150_000_000
 _LARGE_EDIT = 200_000
 _GRACE_SECONDS = 0.02
 _POLL_SECONDS = 0.15
-
-
-class _Held(LRUCache["Session", int]):
-    """The sessions that hold a text. One that is pushed out asks its browser for it again."""
-
-    def popitem(self) -> tuple["Session", int]:
-        session, size = super().popitem()
-        session.forget()
-        return session, size
-
-
-_held = _Held(TEXT_BUDGET_BYTES, getsizeof=int)
 
 
 class Session:
@@ -109,7 +95,7 @@ class Session:
         ]
 
     def close(self) -> None:
-        _held.pop(self, None)
+        held.release(self)
         self.forget()
 
     def _configure(self, message: dict[str, Any]) -> None:
@@ -188,7 +174,7 @@ class Session:
         if any(updater.is_loading for updater in self._updaters):
             asyncio.get_running_loop().call_later(_POLL_SECONDS, self._changed.set)
         weight = sys.getsizeof(edited.text) + sum(updater.weight for updater in self._updaters)
-        _held[self] = min(weight, TEXT_BUDGET_BYTES // 2)
+        held.hold(self, weight)
         await self._reply(
             type="frame",
             version=self._version,

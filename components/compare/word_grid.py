@@ -68,7 +68,7 @@ def show_word_grid(forms: list[str], picked: list[PickedTokenizer]) -> None:
 
 
 def _row_head(picked: PickedTokenizer) -> str:
-    title, beneath = map(html.escape, titles(picked.name, picked.loading))
+    title, beneath, _ = map(html.escape, titles(picked.name, picked.loading))
     return f'<th scope="row">{title} <small>{beneath}</small></th>'
 
 

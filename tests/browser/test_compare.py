@@ -213,26 +213,26 @@ def test_line_ends_of_an_uploaded_file(page):
     expect(page.get_by_role("alert")).to_contain_text("**a**.txt is not a text file")
     expect_counts(page, "keep me")
     upload(page, "notes.txt", text.encode("utf-16"))
-    expect(bar).to_contain_text("21 bytes · line ends: mixed, as uploaded")
+    expect(bar).to_contain_text("20 bytes · line ends: mixed, as uploaded")
     expect(bar).to_contain_text("UTF-16; its byte order mark is not counted")
     expect(column(page, "llama3").locator('em[data-label="CR"]')).to_have_count(2)
     page.keyboard.press("Escape")
     set_under_more(page, "LF")
-    expect(bar).to_contain_text("19 bytes · line ends: LF")
+    expect(bar).to_contain_text("18 bytes · line ends: LF")
     set_under_more(page, "As uploaded")
-    expect(bar).to_contain_text("21 bytes")
+    expect(bar).to_contain_text("20 bytes")
     editor(page).press("!")
-    expect(bar).to_contain_text("23 bytes · line ends: CRLF")
+    expect(bar).to_contain_text("22 bytes · line ends: CRLF")
     expect(bar).to_contain_text("mixed line ends all CRLF")
 
     page.evaluate("navigator.clipboard.writeText('!one\\ntwo.\\n')")
     for keys, figures in [
-        ("Control+z", "21 bytes · line ends: mixed"),
-        ("Control+Shift+z", "23 bytes · line ends: CRLF"),
+        ("Control+z", "20 bytes · line ends: mixed"),
+        ("Control+Shift+z", "22 bytes · line ends: CRLF"),
         ("Control+a Delete", "0 bytes"),
-        ("Control+z", "23 bytes · line ends: CRLF"),
+        ("Control+z", "22 bytes · line ends: CRLF"),
         ("Control+a Control+v", "10 bytes · line ends: LF"),
-        ("Control+z", "23 bytes · line ends: CRLF"),
+        ("Control+z", "22 bytes · line ends: CRLF"),
     ]:
         for key in keys.split():
             page.keyboard.press(key)

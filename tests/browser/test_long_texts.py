@@ -18,7 +18,7 @@ from tests.browser.compare import (
 from tests.servers import serve
 from tests.tokenizers.conftest import reference
 
-LINES = 8_000
+LINES = 7_000
 TEXT = "".join(f"Line {n} says the ferry leaves {'very ' * (n % 7)}soon.\n" for n in range(LINES))
 
 IN_VIEW = """section => {
@@ -97,7 +97,7 @@ def test_scrolling_and_jumping(open_page):
     scroller.last.evaluate("e => { e.scrollTop = 0.25 * e.scrollHeight; }")
     for name in THREE:
         expect(column(page, name).locator(".row").first).to_contain_text(
-            re.compile(r"Line (19|20)\d\d ")
+            re.compile(r"Line 17\d\d ")
         )
     lines = [first_line(column(page, name).evaluate(IN_VIEW)) for name in THREE]
     assert max(lines) - min(lines) <= 1

@@ -11,8 +11,9 @@ from tokenizers import Tokenizer
 from tokenizers.models import WordLevel
 
 import tokenprism
-from components.compare import headers, session
+from components.compare import headers
 from components.server import live_socket, pool
+from components.widgets.editor import held
 from tests.compare.route import connected, counts_when, edit, frame_when, reply
 from tests.conftest import needs_ctok
 from tests.tokenizers.conftest import reference
@@ -51,7 +52,7 @@ def test_a_text_over_the_limit_is_refused(client):
 
 
 def test_a_text_pushed_out_of_the_cache_is_asked_for_again(client, monkeypatch):
-    monkeypatch.setattr(session, "_held", session._Held(300_000, getsizeof=int))
+    monkeypatch.setattr(held, "_holders", held._Holders(300_000, getsizeof=int))
     text = "ten chars " * 16_000
     with connected(client, text) as first:
         counts_when(first)
@@ -133,7 +134,7 @@ def test_claude_has_likely_boundaries_and_no_ids(client):
         details = reply(socket, "details")["html"]
     assert claude["count"] == ctok.token_count(text, "3.0") - 7
     assert f"≈ {claude['count']}" in claude["summary"]
-    assert "unofficial reconstruction" in claude["summary"]
+    assert "Unofficial reconstruction" in claude["heading"]
     assert (claude["kind"], claude["exports"]) == ("likely", ["csv", "json"])
     assert len(claude["rows"][0]) > 5
     assert "data-id" not in "".join(claude["rows"][0])
