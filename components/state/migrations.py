@@ -25,8 +25,9 @@ _HELD_BY_LABEL = {
     "learn_script",
 }
 _PROMPT_TABS = {"Cost": "cost", "Usage": "cost", "Trim and split": "trim"}
-_PROMPT_SOURCES = re.compile(
-    r"text|prompt_(form|request|request_model|messages|(role|content)_\d+|other_\w+|part|rewriting)"
+_PROMPT_KEYS_GONE = re.compile(
+    r"text|prompt_(form|request|request_model|messages|(role|content)_\d+|other_\w+"
+    r"|part|rewriting|picked_text)"
 )
 _TOKENIZER_KEYS = re.compile(r"learn_tokenizer|languages_\w+_(across|up|costly)")
 _MOST_MESSAGES = 100
@@ -55,8 +56,10 @@ def _from_label(key: str, value: Any) -> Any:
 
 def _prompt_from_version_1(old: Values) -> Values:
     """The page had a text, a list of messages and a request. It now has one source."""
-    new = {key: value for key, value in old.items() if not _PROMPT_SOURCES.fullmatch(key)}
+    new = {key: value for key, value in old.items() if not _PROMPT_KEYS_GONE.fullmatch(key)}
     new["prompt_tab"] = _PROMPT_TABS.get(str(old.get("prompt_tab")), "savings")
+    if old.get("prompt_tab") == "Usage":
+        new["prompt_usage_open"] = True
     if old["prompt_form"] == "Text":
         source = old.get("text")
     elif old["prompt_form"] == "Messages":

@@ -19,7 +19,7 @@ SECRET = "marmalade"
 WITH_BUGS = """
 import logging, warnings
 import tokenprism.forms as forms
-from tokenprism.live.document import Document
+from tokenprism.live.edited_text import EditedText
 
 def buggy(function, text_of):
     def call(*arguments):
@@ -32,7 +32,7 @@ def buggy(function, text_of):
     return call
 
 forms.word_forms = buggy(forms.word_forms, lambda arguments: arguments[0])
-Document.edited = buggy(Document.edited, lambda arguments: arguments[3])
+EditedText.edited = buggy(EditedText.edited, lambda arguments: arguments[3])
 import streamlit.web.cli
 streamlit.web.cli.main()
 """
