@@ -1,24 +1,27 @@
-import os
-import subprocess
-import sys
+import json
+from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
-from tests.conftest import ROOT
+from tokenprism.cli import commands
 
 
 @pytest.fixture
 def run():
+    """Run a command in this process."""
+
     def run(*arguments, stdin=b"", **env):
-        done = subprocess.run(
-            [sys.executable, "-m", "tokenprism", *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            cwd=ROOT,
-            env=os.environ | env,
+        done = CliRunner().invoke(
+            commands, list(map(str, arguments)), input=stdin, env=env, catch_exceptions=False
         )
-        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        assert "Traceback" not in done.stderr
-        return done
+        assert "Unexpected" not in done.stderr
+        stdout = done.stdout_bytes.decode()
+        return SimpleNamespace(
+            returncode=done.exit_code,
+            stdout=stdout,
+            stderr=done.stderr,
+            records=json.loads(stdout) if stdout and "--json" in arguments else None,
+        )
 
     return run

@@ -1,20 +1,25 @@
 """`tokenprism trim` and `tokenprism split`."""
 
+from __future__ import annotations
+
 import sys
+from collections.abc import Iterable
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from tokenprism.cli import options
-from tokenprism.cli.inputs import read_text
-from tokenprism.cli.output import note, print_records
-from tokenprism.cli.vocabularies import load_named
-from tokenprism.errors import TokenprismError
+from tokenprism.cli.chunk_folder import ChunkFolder
+from tokenprism.cli.inputs import load_as_typed, text_chunks
+from tokenprism.cli.output import explain_estimates, figure_fields, misses_budget, print_records
 from tokenprism.text import printable
 
 if TYPE_CHECKING:
+    from tokenprism.models import Model
     from tokenprism.tokenizers.base import Tokenizer
+    from tokenprism.tokenizers.budget import Chunk
 
 _budget = click.option(
     "--max",
@@ -30,20 +35,37 @@ _budget = click.option(
 @options.file
 @options.tokenizer
 @_budget
+@options.added
+@options.allow_uncounted
 @options.encoding
 @options.as_json
-def trim(file: Path | None, name: str, budget: int, encoding: str | None, as_json: bool) -> None:
+def trim(
+    file: Path | None,
+    name: str,
+    budget: int,
+    added: bool,
+    allow_uncounted: bool,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
     """Print as much of the start of a text as fits in N tokens.
 
     \b
       tokenprism trim notes.md -t gpt-5 --max 2000 > short.md
     """
-    tokenizer, about = _load(name)
-    text = tokenizer.trim(read_text(file, encoding), budget)
-    if as_json:
-        print_records([{"tokens": tokenizer.count(text), **about, "text": text}], as_json)
-    else:
-        _write(text)
+    from tokenprism.tokenizers.budget import trim_stream
+    from tokenprism.tokenizers.loading import figure_of
+
+    model, tokenizer = _load(name)
+    with closing(text_chunks(file, encoding, progress=not sys.stdout.isatty())) as chunks:
+        pieces = trim_stream(tokenizer, chunks, budget, added)
+        if as_json:
+            text = "".join(pieces)
+            figure = figure_of(model, tokenizer.count(text, added=added))
+            print_records([figure_fields(figure, tokenizer=model.name, text=text)], as_json)
+        else:
+            _write(pieces)
+    _exit_unless_sure(model, budget, allow_uncounted)
 
 
 @click.command()
@@ -52,6 +74,8 @@ def trim(file: Path | None, name: str, budget: int, encoding: str | None, as_jso
 @_budget
 @click.option("--overlap", default=0, metavar="N", help="Repeat up to N tokens of the last chunk.")
 @click.option("--out", "folder", type=options.PATH, help="Save one file a chunk in this folder.")
+@options.added
+@options.allow_uncounted
 @options.encoding
 @options.as_json
 def split(
@@ -60,6 +84,8 @@ def split(
     budget: int,
     overlap: int,
     folder: Path | None,
+    added: bool,
+    allow_uncounted: bool,
     encoding: str | None,
     as_json: bool,
 ) -> None:
@@ -67,44 +93,54 @@ def split(
 
     \b
       tokenprism split book.txt -t text-embedding-3-small --max 512 --overlap 64 --json
-      tokenprism split book.txt --max 8000 --out chunks
+      tokenprism split book.txt -t bert-base-uncased --max 512 --added --out chunks
     """
-    from tokenprism.tokenizers.budget import chunks
+    from tokenprism.tokenizers.budget import split_stream
+    from tokenprism.tokenizers.loading import figure_of
 
-    tokenizer, about = _load(name)
-    found = chunks(tokenizer, read_text(file, encoding), budget, overlap)
-    if folder:
-        _save([chunk.text for chunk in found], folder)
-    if as_json:
-        print_records([chunk.record(at) | about for at, chunk in enumerate(found, 1)], as_json)
-    elif not folder:
-        for at, chunk in enumerate(found, 1):
-            _write(f"--- chunk {at} of {len(found)}: {chunk.tokens:,} tokens ---\n{chunk.text}\n")
+    model, tokenizer = _load(name)
+    fills_the_screen = sys.stdout.isatty() and (as_json or not folder)
+    with closing(text_chunks(file, encoding, progress=not fills_the_screen)) as text:
+        chunks: Iterable[Chunk] = split_stream(tokenizer, text, budget, overlap, added)
+        with ChunkFolder(folder) if folder else nullcontext() as saved:
+            numbered = enumerate(map(saved.add, chunks) if saved else chunks, 1)
+            if as_json:
+                records = (
+                    chunk.record(at)
+                    | figure_fields(figure_of(model, chunk.tokens), tokenizer=model.name)
+                    for at, chunk in numbered
+                )
+                print_records(records, as_json)
+            else:
+                for at, chunk in numbered:
+                    if not folder:
+                        figure = figure_of(model, chunk.tokens)
+                        _write([f"--- chunk {at}: {figure} tokens ---\n{chunk.text}\n"])
+            sys.stdout.flush()
+    _exit_unless_sure(model, budget, allow_uncounted)
 
 
-def _load(name: str) -> tuple["Tokenizer", dict[str, object]]:
-    [(resolved, tokenizer)] = load_named([name])
-    if resolved.estimate:
-        note(f"The budget is an estimate. {resolved.estimate}")
-    return tokenizer, {"tokenizer": resolved.name, "estimate": resolved.estimate}
+def _load(name: str) -> tuple[Model, Tokenizer]:
+    from tokenprism.tokenizers.loading import figure_of
+
+    [(model, tokenizer)] = load_as_typed([name])
+    explain_estimates([(model.name, figure_of(model, 0))])
+    return model, tokenizer
 
 
-def _write(text: str) -> None:
+def _exit_unless_sure(model: Model, budget: int, allow_uncounted: bool) -> None:
+    from tokenprism.tokenizers.loading import figure_of
+
+    figure = figure_of(model, budget)
+    if misses_budget("The result", figure, model.name, "--max", budget, allow_uncounted):
+        raise SystemExit(1)
+
+
+def _write(pieces: Iterable[str]) -> None:
     """A pipe gets the exact bytes; a terminal gets nothing that it would obey."""
     if sys.stdout.isatty():
-        for line in text.removesuffix("\n").split("\n"):
+        for line in "".join(pieces).removesuffix("\n").split("\n"):
             print("\t".join(map(printable, line.removesuffix("\r").split("\t"))))
     else:
-        sys.stdout.buffer.write(text.encode())
-
-
-def _save(texts: list[str], folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.glob("chunk-*.txt")):
-            raise TokenprismError(f"{folder} already holds chunks. Choose another folder.")
-        for at, text in enumerate(texts, 1):
-            (folder / f"chunk-{at:0{len(str(len(texts)))}}.txt").write_bytes(text.encode())
-    except OSError as error:
-        raise TokenprismError(f"{folder} cannot be written: {error.strerror}.") from None
-    note(f"Saved {len(texts):,} chunks in {folder}.")
+        for piece in pieces:
+            sys.stdout.buffer.write(piece.encode())

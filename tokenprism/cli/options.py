@@ -1,6 +1,8 @@
 """Arguments and options that several commands take."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,7 +11,7 @@ from tokenprism.files.decoding import check_encoding
 DEFAULT_TOKENIZER = "o200k_base"
 PATH = click.Path(path_type=Path, readable=False)  # the reader explains what is wrong
 
-_TOKENIZER_HELP = "An encoding, a model, a hub repo or a tokenizer.json."
+_TOKENIZER_HELP = "A model, an encoding, a hub repo, or a tokenizer's file or folder."
 
 file = click.argument("file", type=PATH, required=False)
 files = click.argument("files", type=PATH, nargs=-1, metavar="[FILE]...")
@@ -25,9 +27,13 @@ tokenizers = click.option(
     help=f"{_TOKENIZER_HELP} Repeatable.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one list of flat records.")
-limit = click.option(
-    "--max", "limit", type=click.IntRange(0), metavar="N", help="Exit with status 1 above N tokens."
-)
+
+
+def budget(flag: str, parameter: str, help: str) -> Callable[[Any], Any]:
+    return click.option(flag, parameter, type=click.IntRange(0), metavar="N", help=help)
+
+
+limit = budget("--max", "limit", "Exit with status 1 above N tokens.")
 special = click.option(
     "--special", is_flag=True, help="Read text such as <|endoftext|> as a control token."
 )

@@ -1,29 +1,75 @@
 """What the commands print. Nothing here lets a user's text act on the terminal."""
 
 import sys
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from tokenprism.figure import Figure
 from tokenprism.text import printable
 
 
 def note(message: str) -> None:
     """A line for the person, kept out of the output that scripts read."""
-    print(printable(message), file=sys.stderr)
+    if sys.stderr is not None:  # Or print would fall back to standard output.
+        print(printable(message), file=sys.stderr)
 
 
-def print_records(records: Sequence[Mapping[str, object]], as_json: bool) -> None:
+def print_records(records: Iterable[Mapping[str, object]], as_json: bool) -> None:
     """Flat records as one JSON list, or as a table without the columns that are empty."""
     if as_json:
         import json
 
-        print(json.dumps(records))
+        # One at a time, and nothing before the first, which may be an error instead.
+        opening = "["
+        for record in records:
+            sys.stdout.write(opening + json.dumps(record))
+            opening = ", "
+        print("[]" if opening == "[" else "]")
         return
-    keys = dict.fromkeys(key for row in records for key, value in row.items() if value is not None)
-    columns = [_column(key, [record.get(key) for record in records]) for key in keys]
-    for row in zip(*columns, strict=True):
-        print("  ".join(row).rstrip())
+    rows = list(records)
+    keys = dict.fromkeys(key for row in rows for key, value in row.items() if value is not None)
+    print_table([(key.replace("_", " "), [row.get(key) for row in rows]) for key in keys])
+
+
+def print_table(columns: Sequence[tuple[str, Sequence[object]]]) -> None:
+    rows = zip(*(_column(heading, values) for heading, values in columns), strict=True)
+    sys.stdout.writelines("  ".join(row).rstrip() + "\n" for row in rows)
+
+
+def figure_fields(figure: Figure, **others: object) -> dict[str, object]:
+    """A JSON record of a count."""
+    return {
+        "tokens": figure.tokens,
+        **others,
+        "estimate": None if figure.exact else " ".join(figure.reasons),
+        "certainty": figure.certainty.name.lower(),
+    }
+
+
+def explain_estimates(figures: Iterable[tuple[str, Figure]]) -> None:
+    """Say once for each name what the sign before its figures means."""
+    kinds = ("", "an estimate", "a rough estimate", "a lower bound")
+    for name, figure in figures:
+        if not figure.exact:
+            reasons = " ".join(figure.reasons)
+            note(f"{figure.certainty.mark(name)}: {kinds[figure.certainty]}. {reasons}")
+
+
+def misses_budget(
+    what: str, figure: Figure, name: str, flag: str, limit: int, allow_uncounted: bool
+) -> bool:
+    """Whether to exit with status 1. CI reads only that, so what may be over must not pass."""
+    within = figure.within(limit)
+    if within or (within is None and allow_uncounted):
+        return False
+    if within is None:
+        note(
+            f"{what}: {figure} in {name}, which does not show that it is within {flag} {limit:,}."
+            " --allow-uncounted lets it pass."
+        )
+    else:
+        note(f"{what}: {figure} in {name}, over {flag} {limit:,}.")
+    return True
 
 
 @contextmanager
@@ -51,14 +97,14 @@ def _bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(escape(printable(label)))
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _column(key: str, values: list[object]) -> list[str]:
-    numeric = all(type(value) in (int, float, type(None)) for value in values)
-    cells = [printable(key.replace("_", " ")), *map(_cell, values)]
+def _column(heading: str, values: Sequence[object]) -> list[str]:
+    numeric = all(type(value) in (int, float, Figure, type(None)) for value in values)
+    cells = [printable(heading), *map(_cell, values)]
     widths = list(map(_width, cells))
     widest = max(widths)
     pads = (" " * (widest - width) for width in widths)
@@ -79,6 +125,8 @@ def _cell(value: object) -> str:
 
 
 def _width(cell: str) -> int:
-    return sum(
-        2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in cell
-    )
+    if cell.isascii():  # Importing rich would slow a small command.
+        return len(cell)
+    from rich.cells import cell_len
+
+    return cell_len(cell)

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 import click
 
 from tokenprism.cli import options
-from tokenprism.cli.inputs import read_text
-from tokenprism.cli.output import print_records
-from tokenprism.cli.vocabularies import load_named
+from tokenprism.cli.inputs import load_as_typed, read_text
+from tokenprism.cli.output import figure_fields, print_records
+from tokenprism.figure import Certainty
 from tokenprism.text import printable
 
 if TYPE_CHECKING:
@@ -48,27 +48,36 @@ def show(
 
     Where colour is off (NO_COLOR, or not a terminal), │ parts the tokens.
     """
-    tokenizers = load_named(names)
+    from tokenprism.tokenizers.loading import figure_of
+
+    tokenizers = load_as_typed(names)
     text = read_text(file, encoding)
-    if as_json:
-        encoded = [(r, tokenizer.encode(text, special, added)) for r, tokenizer in tokenizers]
-        print_records(
-            [
-                {"tokens": len(found), "tokenizer": r.name, "ids": found, "estimate": r.estimate}
-                for r, found in encoded
-            ],
-            as_json,
-        )
-        return
     wanted = sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))
     coloured = wanted and not os.environ.get("NO_COLOR")
-    for resolved, tokenizer in tokenizers:
+    records = []
+    for model, tokenizer in tokenizers:
+        # A related tokenizer's IDs and boundaries are not the model's.
+        has_ids = tokenizer.has_ids and not model.estimate
+        found = tokenizer.encode(text, special, added) if has_ids and (as_json or ids) else None
+        if as_json:
+            total = tokenizer.count(text, special, added) if found is None else len(found)
+            records.append(figure_fields(figure_of(model, total), tokenizer=model.name, ids=found))
+            continue
         tokens = tokenizer.tokenize(text, special, added)
-        label = f" (an estimate: {resolved.estimate})" if resolved.estimate else ""
-        print(printable(f"{resolved.name}: {len(tokens):,} tokens{label}"))
-        sys.stdout.writelines(_lines(tokens, coloured))
-        if ids:
-            print(*tokens.ids)
+        figure = figure_of(model, len(tokens))
+        print(printable(f"{model.name}: {figure} tokens"))
+        for reason in figure.reasons:
+            print(printable(reason))
+        if model.estimate:
+            print(printable(f"For the boundaries in {tokenizer.name}, name it with -t."))
+        elif figure.certainty < Certainty.ROUGH:
+            if not has_ids:
+                print("These boundaries are likely ones, and it has no IDs to show.")
+            sys.stdout.writelines(_lines(tokens, coloured))
+        if found is not None:
+            print(*found)
+    if as_json:
+        print_records(records, as_json)
 
 
 def _lines(tokens: Tokenization, coloured: bool) -> Iterator[str]:

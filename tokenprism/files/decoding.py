@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from tokenprism.errors import TokenprismError
+from tokenprism.text import repair_surrogates
 
 CHUNK_BYTES = 1 << 20
 LOSSY_UTF8 = "utf-8-lossy"
@@ -69,6 +70,10 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> DecodedT
     return DecodedText("".join(stream), stream.encoding, stream.had_bom)
 
 
+def has_damage(text: str) -> bool:
+    return repair_surrogates(text) != text
+
+
 def check_encoding(encoding: str) -> None:
     try:
         "a".encode("utf-8" if encoding == LOSSY_UTF8 else encoding)
@@ -81,25 +86,37 @@ def check_encoding(encoding: str) -> None:
 class TextStream:
     """A file's text, a megabyte at a time, so that a pipe or a large file need not be held.
 
-    With `keep_damage`, a bad byte in UTF-8 becomes a lone surrogate for the caller to find.
+    With `unless_unicode`, the encoding is for a file that is neither UTF-8 nor UTF-16.
+    With `keep_damage`, a bad byte in UTF-8 becomes a lone surrogate for `has_damage` to find.
     """
 
     def __init__(
-        self, file: IO[bytes], name: str, encoding: str | None = None, keep_damage: bool = False
+        self,
+        file: IO[bytes],
+        name: str,
+        encoding: str | None = None,
+        *,
+        unless_unicode: bool = False,
+        keep_damage: bool = False,
     ) -> None:
+        check_encoding(encoding or "utf-8")
+        self._otherwise, encoding = (encoding, None) if unless_unicode else (None, encoding)
         self.encoding = encoding or "utf-8"
-        self.had_bom = False
-        self._file, self._name, self._keep_damage = file, name, keep_damage
+        self.had_bom = self.is_damaged = False
+        self._file, self.name, self._keep_damage = file, name, keep_damage
         self._is_named = bool(encoding)
         self._lines = 0
-        check_encoding(self.encoding)
 
     @property
     def remark(self) -> str:
         """How the text so far was read, if that is not as plain UTF-8."""
         if self.had_bom:
             return f"read as {self.encoding}; its byte order mark is not counted."
-        return "" if self._is_named or self.encoding == "utf-8" else f"read as {self.encoding}."
+        return (
+            ""
+            if self.encoding in ("utf-8", self._otherwise) or self._is_named
+            else f"read as {self.encoding}."
+        )
 
     def __iter__(self) -> Iterator[str]:
         data = self._file.read(CHUNK_BYTES)
@@ -113,7 +130,7 @@ class TextStream:
             self._lines += last.count(b"\n") if data else 0
         following = self._file.read(CHUNK_BYTES)
         if not self._is_named:
-            self.encoding = self._choose(data + following[:4096], len(following) <= 4096, at_start)
+            self.encoding = self._choose(data + following[:4096], not following, at_start)
         decoder = self._decoder()
         while data:
             text = self._decode(decoder, data, final=not following)
@@ -132,10 +149,12 @@ class TextStream:
         try:
             codecs.getincrementaldecoder("utf-8")().decode(data, final)
         except UnicodeDecodeError:
+            if self._otherwise:
+                return self._otherwise
             if not _is_mostly_utf8(data):
                 # chardet weighs only the start, and lines of plain ASCII tell it nothing.
                 return self._guess(b"\n".join(x for x in data.split(b"\n") if not x.isascii()))
-        return "utf-8"
+        return LOSSY_UTF8 if self._otherwise == LOSSY_UTF8 else "utf-8"
 
     def _guess(self, sample: bytes) -> str:
         import chardet
@@ -145,8 +164,10 @@ class TextStream:
         if encoding is None or (b"\0" in sample and not encoding.lower().startswith("utf")):
             raise self._not_text()
         if _is_unsure(sample, encoding, found["confidence"]):
+            if self._keep_damage:
+                return "utf-8"
             raise EncodingError(
-                f"{self._name} is not UTF-8, and its encoding is unclear."
+                f"{self.name} is not UTF-8, and its encoding is unclear."
                 f" {_ASK} In Western Europe and the Americas it is most often windows-1252."
             )
         return encoding
@@ -154,8 +175,7 @@ class TextStream:
     def _decoder(self) -> codecs.IncrementalDecoder:
         if self.encoding == LOSSY_UTF8:
             return codecs.getincrementaldecoder("utf-8")("replace")
-        keep = self._keep_damage and self._is_utf8()
-        return codecs.getincrementaldecoder(self.encoding)("surrogateescape" if keep else "strict")
+        return codecs.getincrementaldecoder(self.encoding)()
 
     def _decode(self, decoder: codecs.IncrementalDecoder, data: bytes, final: bool) -> str:
         try:
@@ -163,9 +183,12 @@ class TextStream:
         except UnicodeDecodeError as error:
             if b"\0" in data and not (self._is_named or self.had_bom or data.startswith(_BOMS)):
                 raise self._not_text() from None
-            raise EncodingError(self._damage(error)) from None
+            if not (self._keep_damage and self._is_utf8()):
+                raise EncodingError(self._damage(error)) from None
+            decoder.errors, self.is_damaged = "surrogateescape", True
+            text = decoder.decode(data, final)
         except UnicodeError as error:
-            raise EncodingError(f"{self._name} is not {self.encoding}: {error}.") from None
+            raise EncodingError(f"{self.name} is not {self.encoding}: {error}.") from None
         if "\0" in text:
             raise self._not_text()
         return text
@@ -177,13 +200,13 @@ class TextStream:
             line = self._lines + error.object.count(b"\n", 0, error.start) + 1
             fault = f"line {line:,} has a bad byte (0x{error.object[error.start]:02X})"
         advice = f" {LOSSY_UTF8} reads each bad byte as U+FFFD." if self._is_utf8() else ""
-        return f"{self._name} is not valid {self.encoding.upper()}: {fault}. {_ASK}{advice}"
+        return f"{self.name} is not valid {self.encoding.upper()}: {fault}. {_ASK}{advice}"
 
     def _is_utf8(self) -> bool:
         return codecs.lookup(self.encoding).name.startswith("utf-8")
 
     def _not_text(self) -> NotTextError:
-        return NotTextError(f"{self._name} is not a text file: it holds NUL or other binary bytes.")
+        return NotTextError(f"{self.name} is not a text file: it holds NUL or other binary bytes.")
 
 
 def _is_mostly_utf8(data: bytes) -> bool:

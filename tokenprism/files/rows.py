@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROWS_SEARCHED = 25
 _CELLS_SEARCHED = 50
+DAMAGED = "is not valid UTF-8. Choose the file's encoding (on the command line: --encoding NAME)"
+
+Record = tuple[int, Any]
+"""A row's line, and its value or a BadRow."""
 
 
 class Row(NamedTuple):

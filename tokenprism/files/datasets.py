@@ -1,0 +1,147 @@
+"""Counts every row of a data set, in memory that does not grow with it."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tokenprism.figure import Figure
+from tokenprism.files.folders import SourceFile
+from tokenprism.files.lengths import Lengths
+from tokenprism.files.row_batches import ReadingLog, RowBatch, read_batches
+from tokenprism.files.row_counters import RowCounts, count_chats, count_texts, weakest
+from tokenprism.models import Model
+from tokenprism.tokenizers.loading import figure_of
+
+if TYPE_CHECKING:
+    from tokenprism.tokenizers.base import Tokenizer
+
+_BAD_ROWS_NAMED = 100
+_LONGEST_KEPT = 20
+
+
+class LongRow(NamedTuple):
+    length: int
+    table: str
+    line: int
+    values: list[Any]
+    """Its texts, or its one chat."""
+
+
+@dataclass
+class ModelTotals:
+    """A data set, as one model counts it."""
+
+    model: Model
+    total: Figure
+    lengths: Lengths = field(default_factory=Lengths)
+    longest: list[LongRow] = field(default_factory=list)
+
+    def figure(self, tokens: int) -> Figure:
+        """A row's length, as certain as the total."""
+        return Figure(tokens, self.total.certainty, self.total.reasons)
+
+    def add(self, batch: RowBatch, counts: RowCounts) -> None:
+        certainty = weakest(self.total, counts.trust)
+        self.total = certainty + Figure(self.total.tokens + sum(counts.tokens))
+        self.lengths.rows_of.update(counts.lengths)
+        places = heapq.nlargest(_LONGEST_KEPT, range(len(batch.lines)), counts.lengths.__getitem__)
+        self.longest += [
+            LongRow(counts.lengths[at], batch.table, batch.lines[at], batch.values[at])
+            for at in places
+        ]
+        self.longest = heapq.nlargest(_LONGEST_KEPT, self.longest, lambda row: row.length)
+
+    def starting_limit(self) -> int:
+        """The model's own where that matters, else the power of two that most rows are within."""
+        own = self.model.limits.input
+        if own and (self.model.context or own < self.lengths.longest):
+            return own
+        return 1 << (max(self.lengths.percentile(95), 2) - 1).bit_length()
+
+    def price(self) -> float | None:
+        """Dollars for all of it as input, each row at the list rate for a request of its size."""
+        lengths = sorted(self.lengths.rows_of)
+        if not lengths or (rate := self._rate(lengths[0])) is None:
+            return None
+        dollars = rate * self.total.tokens
+        for length in reversed(lengths):  # Only the longest can be in a dearer tier.
+            if (extra := (self._rate(length) or rate) - rate) == 0:
+                break
+            dollars += extra * length * self.lengths.rows_of[length]
+        return dollars / 1e6
+
+    def written_price(self) -> str | None:
+        from tokenprism.models.bills import money
+
+        price = self.price()
+        return None if price is None else money(price, self.total.certainty)
+
+    def _rate(self, tokens: int) -> float | None:
+        prices = self.model.price_at(tokens)
+        return prices.input if prices else None
+
+
+@dataclass
+class DatasetCount(ReadingLog):
+    totals: list[ModelTotals]
+    bad_rows: int = 0
+    first_bad_rows: list[str] = field(default_factory=list)
+
+    @classmethod
+    def start(cls, models: Iterable[Model]) -> DatasetCount:
+        return cls([ModelTotals(model, figure_of(model, 0)) for model in models])
+
+    def add(self, batch: RowBatch) -> None:
+        for totals, counts in zip(self.totals, batch.counts, strict=True):
+            totals.add(batch, counts)
+        self.bad_rows += len(batch.bad)
+        self.first_bad_rows += [
+            f"{batch.table}: line {row.line:,} {row.cause}."
+            for row in batch.bad[: _BAD_ROWS_NAMED - len(self.first_bad_rows)]
+        ]
+
+
+def count_dataset(
+    files: Sequence[SourceFile],
+    tokenizers: Sequence[tuple[Model, Tokenizer]],
+    *,
+    columns: Sequence[str] = (),
+    encoding: str | None = None,
+    added: bool = False,
+    max_bytes: int | None = None,
+    on_batch: Callable[[RowBatch], None] = lambda batch: None,
+    progress: Callable[[int, int | None], None] = lambda done, total: None,
+) -> DatasetCount:
+    """Count the rows of all the files together. `progress` gets bytes.
+
+    A model that embeds each text whole is always counted with the tokens that it adds.
+    """
+    found = DatasetCount.start(model for model, _ in tokenizers)
+
+    def count(batch: RowBatch) -> RowBatch:
+        batch.counts = [
+            count_chats(model, tokenizer, batch.values)
+            if batch.is_chat
+            else count_texts(model, tokenizer, batch.values, added or model.context is not None)
+            for model, tokenizer in tokenizers
+        ]
+        batch.drop_refused()
+        return batch
+
+    def keep(job: Future[RowBatch] | None) -> None:
+        if job:
+            found.add(job.result())
+            on_batch(job.result())
+
+    # The next batch is parsed while the tokenizers, which release the GIL, count this one.
+    job = None
+    with ThreadPoolExecutor(1) as pool:
+        for batch in read_batches(files, columns, encoding, found, max_bytes, progress):
+            earlier, job = job, pool.submit(count, batch)
+            keep(earlier)
+        keep(job)
+    return found
