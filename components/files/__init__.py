@@ -1,0 +1,1 @@
+"""The Files page: folders and data sets."""
