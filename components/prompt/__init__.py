@@ -1,5 +1,1 @@
-"""The pieces of the Prompt page."""
-
-from pathlib import Path
-
-STYLE = Path(__file__).with_name("prompt.css")
+"""The Prompt page: a live editor for a request, and the tabs below it."""

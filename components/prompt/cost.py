@@ -1,112 +1,59 @@
-"""The bill for this prompt, and the same prompt priced on other models."""
+"""The Cost tab: this call, the conversation so far, a response's usage, and other models."""
 
 import streamlit as st
 
 from components.prompt import settings
-from components.prompt.editor import MODELS
-from components.prompt.workbench import Workbench
-from components.state import choice
+from components.prompt.bill import show_bill
+from components.prompt.conversation import show_conversation
+from components.prompt.ranking import show_ranking
+from components.prompt.usage import show_usage
+from components.prompt.view import HandedPrompt
 from components.widgets.literal import markdown, show_error
-from components.widgets.picker import get_tokenizer
+from tokenprism.errors import TokenprismError
 from tokenprism.models.prices import price_source
 from tokenprism.prompts import cost
-from tokenprism.prompts.cost import CURRENT_MODELS, Bill, Offer, Rates, money
-from tokenprism.requests.parts import RequestCount
-
-_MOST_MODELS = 20
+from tokenprism.prompts.fit import check_fit
+from tokenprism.requests import RequestCount
 
 
-def show_cost(bench: Workbench) -> None:
-    count = bench.count
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def show_cost(prompt: HandedPrompt) -> None:
+    of_the_request, of_a_response, ranking = st.container(), st.container(), st.container()
+    with of_a_response:
+        show_usage()
+    with of_the_request:
+        try:
+            count = prompt.count
+        except TokenprismError as error:
+            show_error(error)
+            return
+        if prompt.is_current:
+            settings.keep_figures_for(count.resolved)
         _edit_workload(count)
-    bill = cost.price(count, settings.workload_of(count), settings.own_rates())
-    show_bill(bill)
-    st.caption(
-        markdown(
-            f"{money(bill.per_month)} a month. Prices: {price_source()}. Reply sizes are under "
-            "Limits. Cached input assumes a warm cache; some providers charge more to fill it."
-        )
-    )
-    _show_ranking(bench)
-
-
-def show_bill(bill: Bill) -> None:
-    rows = [
-        (line.label, f"{line.tokens:,}", money(line.rate), money(line.dollars))
-        for line in bill.lines
-    ]
-    rows.append(("One call", "", "", money(bill.per_call)))
-    names = ("Billed as", "Tokens", "Per million", "Cost")
-    st.table(
-        [dict(zip(names, map(markdown, row), strict=True)) for row in rows],
-        border="horizontal",
-        alt="The bill for one call",
-    )
-    for note in bill.notes:
-        st.caption(markdown(note))
+        workload, rates = settings.workload_of(count), settings.own_rates(count.resolved)
+        show_bill(cost.price(count, workload, rates))
+        st.caption(markdown(f"Prices: {price_source()}. Cached input assumes a warm cache."))
+        show_conversation(count, rates)
+    with ranking:
+        show_ranking(prompt, workload, rates)
 
 
 def _edit_workload(count: RequestCount) -> None:
-    request = count.request
-    st.number_input("Calls a month", 0, 10**9, step=1000, key=settings.calls_key())
-    st.number_input("Input cached, %", 0, 100, step=10, key=settings.cached_key())
-    if cost.takes_choices(request):
-        settings.override("Choices (n)", "choices", request.choices)
-    if cost.takes_best_of(request):
-        settings.override("best_of", "best_of", request.best_of, "Every candidate is billed.")
-    with st.popover("Rates", icon=":material/edit:"):
-        listed = Rates.listed(count.model, count.tokens)
-        st.caption(markdown(f"US dollars per million tokens, for {count.model}."))
-        settings.override("Input rate", "input_rate", listed.input)
-        settings.override("Cached input rate", "cached_rate", listed.cached_input)
-        settings.override("Output and reasoning rate", "output_rate", listed.output)
-
-
-def _show_ranking(bench: Workbench) -> None:
-    count = bench.count
-    st.markdown("**The same prompt on other models**, cheapest first")
-    key = choice("prompt_ranked", list(CURRENT_MODELS))
-    with st.expander("Choose the models", type="compact"):
-        models = st.multiselect(
-            "Models to rank",
-            list(dict.fromkeys([*MODELS, *st.session_state[key]])),
-            key=key,
-            accept_new_options=True,
-        )
-    ranked = (count.model, *models[:_MOST_MODELS])
-    workload, rates = settings.workload_of(count), settings.own_rates()
-    ranking = bench.keep(
-        "ranking",
-        (ranked, workload, rates),
-        lambda: cost.rank(count.request, ranked, workload, get_tokenizer, rates),
-    )
-    _show_offers(ranking.own_tokenizer, "Tokenizer", "Each is counted with its own tokenizer.")
-    _show_offers(
-        ranking.by_proxy,
-        "Proxy",
-        "Estimates: these makers have not published their tokenizers, so a proxy stands in.",
-    )
-    for error in ranking.errors:
-        show_error(error)
-    if len(models) > _MOST_MODELS:
-        st.warning(f"Only the first {_MOST_MODELS} models are ranked.")
-
-
-def _show_offers(offers: tuple[Offer, ...], counted_by: str, caption: str) -> None:
-    if not offers:
-        return
-    rows = [
-        {
-            "Model": offer.count.model,
-            counted_by: offer.count.tokenizer.name,
-            "Input tokens": offer.count.total,
-            "Rate in / out": f"{money(offer.rates.input)} / {money(offer.rates.output)}",
-            "Per call": money(offer.bill.per_call, offer.count.at_least),
-            "Per month": money(offer.bill.per_month, offer.count.at_least),
-            "Window": offer.fit.verdict.removeprefix("Window "),
-        }
-        for offer in offers
-    ]
-    st.caption(caption)
-    st.dataframe(rows, height="content", row_height=30, alt=caption)
+    request, listed = count.request, check_fit(count)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        about = f"`{listed.parameter}` caps output and reasoning together."
+        settings.override("Reply, in tokens", "output", listed.reply.output, about)
+        settings.override("Calls a month", "calls", "not given")
+        settings.override("Input cached, %", "cached_percent", 0)
+        with st.popover("Rates and limits", icon=":material/tune:"):
+            rates = cost.Rates.listed(count.resolved, count.tokens)
+            st.caption(markdown(f"For {count.resolved.title}. Rates are $ a million tokens."))
+            settings.override("Input rate", "input_rate", rates.input)
+            settings.override("Cached input rate", "cached_rate", rates.cached_input)
+            settings.override("Output and reasoning rate", "output_rate", rates.output)
+            settings.override("Reasoning, in tokens", "reasoning", listed.reply.reasoning)
+            settings.override("Context window", "window", listed.window)
+            settings.override("Output limit", "output_limit", listed.output_limit)
+            if cost.takes_choices(request):
+                settings.override("Choices (n)", "choices", request.choices)
+            if cost.takes_best_of(request):
+                settings.override("best_of", "best_of", request.best_of, "All are billed.")

@@ -2,45 +2,39 @@
 
 import streamlit as st
 
-from components.prompt import drafts
-from components.prompt.summary import show_accuracy
-from components.prompt.workbench import Workbench
+from components.prompt.view import HandedPrompt
 from components.widgets.literal import markdown, show_error
 from tokenprism.errors import TokenprismError
-from tokenprism.requests.providers import ProviderError, ask_provider, provider_for
-
-_KEY = "prompt_api_key"
-_ANSWER = "prompt_provider_answer"
+from tokenprism.requests.providers import ask_provider, provider_for
 
 
-def show_provider(bench: Workbench) -> None:
+def provider_button(prompt: HandedPrompt) -> None:
+    if st.button(
+        "Provider's count", icon=":material/cloud:", type="tertiary", key="prompt_provider"
+    ):
+        _ask(prompt)
+
+
+@st.dialog("Ask the provider to count")
+def _ask(prompt: HandedPrompt) -> None:
     try:
-        provider = provider_for(bench.count.request)
-    except ProviderError as error:
+        count = prompt.count
+        provider = provider_for(count.request)
+    except TokenprismError as error:
         st.info(markdown(str(error)))
         return
-    with st.form("prompt_provider", enter_to_submit=False):
+    with st.form("prompt_provider_form", clear_on_submit=True, enter_to_submit=False, border=False):
         st.markdown(markdown(provider.warning))
-        st.text_input(f"{provider.name} API key", type="password", key=_KEY, autocomplete="off")
+        key = st.text_input(f"{provider.name} API key", type="password", autocomplete="off")
         st.caption("The key is used for this one call, and is not stored.")
-        label = f"Send the request to {provider.name}"
-        st.form_submit_button(label, type="primary", on_click=_ask, args=(bench,))
-    answer = st.session_state.pop(_ANSWER, None)
-    if isinstance(answer, TokenprismError):
-        show_error(answer)
-    elif answer:
-        with st.container(horizontal=True):
-            st.metric(f"{answer.provider}'s count", f"{answer.tokens:,}")
-            st.metric("Counted here", bench.count.total)
-        show_accuracy(answer.exact, answer.reason)
-
-
-def _ask(bench: Workbench) -> None:
-    key, st.session_state[_KEY] = st.session_state[_KEY], ""
+        if not st.form_submit_button(f"Send the request to {provider.name}", type="primary"):
+            return
     try:
-        if drafts.current() != bench.draft:
-            raise ProviderError("The prompt had just changed, so nothing was sent. Try again.")
-        st.session_state[_ANSWER] = ask_provider(bench.count.request, key)
+        answer = ask_provider(count.request, key)
     except TokenprismError as error:
-        # A fresh error: the original's traceback would keep the key alive.
-        st.session_state[_ANSWER] = ProviderError(str(error))
+        show_error(error)
+        return
+    with st.container(horizontal=True):
+        st.metric(f"{answer.provider}'s count", f"{answer.tokens:,}")
+        st.metric("Counted here", str(count.figure))
+    st.caption(markdown(answer.reason))

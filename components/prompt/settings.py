@@ -2,74 +2,83 @@
 
 import streamlit as st
 
-from components.state import choice
+from components import state
+from components.prompt.bar import OwnFigures
+from components.server import pool
+from tokenprism.models import Model
 from tokenprism.prompts.cost import Rates, Workload
-from tokenprism.prompts.fit import Fit, Reply, check_fit
-from tokenprism.requests.parts import RequestCount
+from tokenprism.prompts.fit import Reply
+from tokenprism.requests import RequestCount
 
 _MOST = 10**9
 _LEAST = {"window": 1, "output_limit": 1, "choices": 1, "best_of": 1}
 _OF_ONE_MODEL = ("window", "output_limit", "input_rate", "cached_rate", "output_rate")
+_FOR = "prompt_figures_for"
 
 
-def forget_other_models_figures(model: str) -> None:
+def keep_figures_for(model: Model) -> None:
     """A window or a rate typed for one model would be wrong for the next."""
-    key = choice("prompt_figures_for", model)
-    if st.session_state[key] != model:
-        st.session_state[key] = model
+    if _model_of_the_figures() != model.name:
+        state.put(_FOR, model.name)
         for name in _OF_ONE_MODEL:
-            st.session_state[_key(name)] = None
+            state.put(f"prompt_{name}", None)
+    state.choice(_FOR, model.name, label="Own rates and limits for")
 
 
-def override(label: str, name: str, otherwise: float | None, help: str | None = None) -> None:
+def override(label: str, name: str, otherwise: float | str | None, help: str | None = None) -> None:
     is_rate = name.endswith("_rate")
     least, most = _bounds(name)
+    shown = otherwise if isinstance(otherwise, str | None) else f"{otherwise:,}"
     st.number_input(
         label,
         least,
         most,
         value=None,
-        key=_key(name),
+        key=state.choice(f"prompt_{name}", None, between=(least, most), label=label),
+        persist_state="session",
         step=0.01 if is_rate else 1,
         format="%g" if is_rate else "%d",
-        placeholder="unknown" if otherwise is None else f"{otherwise:,}",
+        placeholder=shown or "unknown",
         help=help,
     )
 
 
-def calls_key() -> str:
-    return choice("prompt_calls", 10_000, between=(0, _MOST))
+def own_figures() -> OwnFigures:
+    limits = map(_whole, ("output", "reasoning", "window", "output_limit"))
+    output, reasoning, window, output_limit = limits
+    rate = _number("input_rate")
+    return OwnFigures(_model_of_the_figures(), output, reasoning, window, output_limit, rate)
 
 
-def cached_key() -> str:
-    return choice("prompt_cached_percent", 0, between=(0, 100))
-
-
-def fit_of(count: RequestCount) -> Fit:
-    return check_fit(count, _reply(count), _whole("window"), _whole("output_limit"))
+def own_rates(model: Model) -> Rates:
+    if _model_of_the_figures() != model.name:
+        return Rates()
+    return Rates(*(_number(f"{of}_rate") for of in ("input", "cached", "output")))
 
 
 def workload_of(count: RequestCount) -> Workload:
-    calls, cached = st.session_state[calls_key()], st.session_state[cached_key()]
-    return Workload(_reply(count), calls, cached, _whole("choices"), _whole("best_of"))
+    reply = Reply.for_request(count.request, count.resolved, _whole("output"), _whole("reasoning"))
+    cached = _whole("cached_percent") or 0
+    return Workload(reply, _whole("calls"), cached, _whole("choices"), _whole("best_of"))
 
 
-def own_rates() -> Rates:
-    return Rates(*(st.session_state[_key(f"{of}_rate")] for of in ("input", "cached", "output")))
+def _model_of_the_figures() -> str:
+    name = state.recall(_FOR, "")
+    model = pool.find(name).model if name else None
+    return model.name if model else ""
 
 
-def _reply(count: RequestCount) -> Reply:
-    return Reply.for_request(count.request, _whole("output"), _whole("reasoning"))
+def _number(name: str) -> float | None:
+    value: object = state.recall(f"prompt_{name}", None)
+    least, most = _bounds(name)
+    return value if isinstance(value, int | float) and least <= value <= most else None
 
 
 def _whole(name: str) -> int | None:
-    value = st.session_state[_key(name)]
-    return None if value is None else int(value)
+    return None if (value := _number(name)) is None else int(value)
 
 
 def _bounds(name: str) -> tuple[float, float]:
-    return (0.0, float(_MOST)) if name.endswith("_rate") else (_LEAST.get(name, 0), _MOST)
-
-
-def _key(name: str) -> str:
-    return choice(f"prompt_{name}", None, between=_bounds(name))
+    if name.endswith("_rate"):
+        return 0.0, float(_MOST)
+    return _LEAST.get(name, 0), 100 if name == "cached_percent" else _MOST

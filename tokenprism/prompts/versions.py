@@ -1,79 +1,103 @@
-"""Compare two versions of a prompt, token by token."""
+"""Compare two versions of a prompt: what changed, the saving, and what a cache would keep."""
 
 from __future__ import annotations
 
+import json
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
 
 from tokenprism.prompts.changes import Edit, Passage, passages
-from tokenprism.prompts.models import cacheable
-from tokenprism.requests import tool_text
-from tokenprism.requests.parts import RequestCount
-from tokenprism.requests.request import Block, Document, Image, Text, ToolCall
+from tokenprism.prompts.pairing import paired
+from tokenprism.requests import RequestCount, RequestCounter
+from tokenprism.requests.request import (
+    Attachment,
+    Block,
+    Image,
+    JsonBlock,
+    TextBlock,
+    Thought,
+    Tool,
+    ToolCall,
+)
 from tokenprism.tokenizers.tokenization import Tokenization
 
 # The versions are back in step when this many tokens in a row agree.
 _IN_STEP = 3
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(NamedTuple):
     """Tokens `old` of the first version became tokens `new` of the second."""
 
     old: range
     new: range
 
 
+class _Passed(NamedTuple):
+    """A tool or a message, as it is passed to the model."""
+
+    kind: str
+    label: str
+    text: str
+    tokens: int
+
+
 @dataclass(frozen=True)
-class Comparison:
+class VersionDiff:
+    """Both versions must have been counted by `counter`."""
+
     before: RequestCount
     after: RequestCount
-    old: Tokenization
-    new: Tokenization
-    differences: tuple[Difference, ...]
+    counter: RequestCounter
 
     @property
     def saving(self) -> int:
         return self.before.tokens - self.after.tokens
 
-    @property
-    def saved_share(self) -> float:
-        return self.saving / (self.before.tokens or 1)
-
-    @property
-    def removed(self) -> int:
-        return sum(len(each.old) for each in self.differences)
-
-    @property
-    def added(self) -> int:
-        return sum(len(each.new) for each in self.differences)
-
-    @property
-    def shared_prefix(self) -> int:
-        """Tokens before the first difference. In a request, pixels and framing are left out."""
-        shared = self.differences[0].old.start if self.differences else self.after.tokens
-        return min(shared, self.before.tokens, self.after.tokens)
-
-    @property
-    def cacheable(self) -> int:
-        return cacheable(self.after.model, self.shared_prefix)
+    @cached_property
+    def shared_prefix(self) -> tuple[int, bool]:
+        """The tokens before the first difference, and whether that is exact."""
+        old, new = _in_reading_order(self.before), _in_reading_order(self.after)
+        if [(each.kind, each.text) for each in old] == [(each.kind, each.text) for each in new]:
+            return min(self.before.tokens, self.after.tokens), self.after.exact
+        if self.before.exact and self.after.exact and self.after.request.has_messages:
+            first, second = (self.counter.transcript(c.request) for c in (self.before, self.after))
+            if first and second:
+                return _common_start(first.tokens, second.tokens), True
+        shared = 0
+        for was, now in zip(old, new, strict=False):
+            if (was.kind, was.text) != (now.kind, now.text):
+                start = _common_start(*map(self.after.tokenizer.tokenize, (was.text, now.text)))
+                shared += min(start, was.tokens, now.tokens) if was.kind == now.kind else 0
+                break
+            shared += now.tokens
+        return shared, self.after.exact and not self.after.request.has_messages
 
     def passages(self) -> Iterator[Passage]:
-        return passages(self.old.text, map(self._edit, self.differences))
+        pairs = paired(
+            _in_reading_order(self.before),
+            _in_reading_order(self.after),
+            lambda each: (each.kind, each.text),
+            lambda each: each.kind,
+        )
+        for was, now in pairs:
+            if was and now:
+                if was.text != now.text:
+                    yield from passages(was.text, self._edits(was.text, now.text), now.label)
+            elif was:
+                yield Passage(f"{was.label}: left out", (("removed", was.text),))
+            elif now:
+                yield Passage(f"{now.label}: added", (("added", now.text),))
 
-    def _edit(self, difference: Difference) -> Edit:
-        start, end = _span(self.new, difference.new)
-        return Edit(*_span(self.old, difference.old), self.new.text[start:end])
-
-
-def compare(before: RequestCount, after: RequestCount) -> Comparison:
-    """Both must have been counted for the same model."""
-    old, new = (
-        count.tokenizer.tokenize(_as_read(count), special=count.rendered is not None)
-        for count in (before, after)
-    )
-    return Comparison(before, after, old, new, tuple(differences(old.ids, new.ids)))
+    def _edits(self, before: str, after: str) -> Iterator[Edit]:
+        old, new = map(self.after.tokenizer.tokenize, (before, after))
+        for each in differences(old.id_array.tolist(), new.id_array.tolist()):
+            yield Edit(*_span(old, each.old), after[slice(*_span(new, each.new))])
 
 
 def differences(old: Sequence[int], new: Sequence[int]) -> Iterator[Difference]:
@@ -109,33 +133,46 @@ def _back_in_step(
 
 
 def _span(tokens: Tokenization, within: range) -> tuple[int, int]:
-    start = int(tokens.starts[within.start]) if within.start < len(tokens.ids) else len(tokens.text)
+    start = int(tokens.starts[within.start]) if within.start < len(tokens) else len(tokens.text)
     return start, int(tokens.ends[within[-1]]) if within else start
 
 
-def _as_read(count: RequestCount) -> str:
-    """The request in the order in which a model reads it, and so a cache."""
-    request = count.request
-    if count.rendered is not None:
-        return count.rendered
-    if not request.has_messages:
-        return "\n".join(message.text for message in request.messages)
-    pieces = [tool_text.declaration(tool) for tool in request.tools]
-    if request.response_schema:
-        pieces.append(tool_text.response_format(request.response_schema) + "\n")
-    for message in request.messages:
-        pieces.append(f"{message.role} {message.name}".strip() + ":\n")
-        pieces += [_block_as_read(block) + "\n" for block in message.blocks]
-    return "".join(pieces)
+def _common_start(old: Tokenization, new: Tokenization) -> int:
+    most = min(len(old), len(new))
+    differing = np.flatnonzero(old.id_array[:most] != new.id_array[:most])
+    return int(differing[0]) if len(differing) else most
 
 
-def _block_as_read(block: Block) -> str:
+def _in_reading_order(count: RequestCount) -> list[_Passed]:
+    """Providers cache the tools first, then the system prompt, then the messages."""
+    request, sizes = count.request, Counter[int | None]()
+    for part in count.parts:
+        sizes[part.tool] += part.tokens
+    passed = [
+        _Passed(f"tool {tool.name}", f"Tool {tool.name}", _tool_text(tool), sizes[at])
+        for at, tool in enumerate(request.tools)
+    ]
+    if schema := request.response_schema:
+        passed.append(_Passed("schema", "Response schema", _tool_text(schema), 0))
+    for at, message in enumerate(request.messages):
+        text = "\n".join(map(_block_text, message.blocks))
+        # A plain text that has become a request is its system prompt.
+        role = message.role if request.has_messages else "system"
+        passed.append(_Passed(role, request.label(at), text, count.message_tokens[at]))
+    return passed
+
+
+def _tool_text(tool: Tool) -> str:
+    shape = json.dumps({**tool.schema, **tool.extras}, indent=1, ensure_ascii=False)
+    return f"{tool.description}\n{shape}"
+
+
+def _block_text(block: Block) -> str:
     match block:
-        case Text() | Document():
+        case TextBlock() | JsonBlock() | Attachment() | Thought():
             return block.text
         case ToolCall():
             return f"{block.name}({block.arguments})"
         case Image():
-            return f"[image {zlib.crc32(block.data):x} {block.detail or ''}]"
-        case _:
-            return f"[{block.what}]"
+            return f"[picture {zlib.crc32(block.data):x} {block.detail or ''}]"
+    return f"[{getattr(block, 'what', None) or getattr(block, 'ids', '')}]"

@@ -1,11 +1,1 @@
-"""Suggestions for a shorter prompt, each with its measured saving."""
-
-from tokenprism.prompts.savings.suggestions import (
-    Suggestion,
-    saving_of,
-    suggest,
-    tidy,
-    tidy_text,
-)
-
-__all__ = ["Suggestion", "saving_of", "suggest", "tidy", "tidy_text"]
+"""Ways to make a prompt shorter without changing what it says, each with its measured saving."""

@@ -1,0 +1,109 @@
+"""What follows a key a moment later: the outline, the open view and the savings.
+
+This runs in a thread, on a draft that does not change, so that no key waits for it.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from components.prompt import drawings, wire
+from components.prompt.outline_rows import outline_rows
+from tokenprism.errors import TokenprismError
+from tokenprism.live.column import Column
+from tokenprism.models import Model
+from tokenprism.prompts.draft import Draft, Editable
+from tokenprism.prompts.live_count import LiveCount
+from tokenprism.prompts.outline import OutlineEntry, outline, with_changes
+from tokenprism.prompts.savings.offers import find_savings
+from tokenprism.prompts.versions import VersionDiff
+from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers.loading import figure_of
+
+_DOUBLED_BOS = (
+    "This prompt opens with the BOS token that its tokenizer also adds. If you tokenize it"
+    " yourself, use add_special_tokens=False, or BOS is doubled."
+)
+
+
+class Moment(NamedTuple):
+    """The prompt as it was at one frame."""
+
+    draft: Draft
+    first: Draft
+    column: Column
+    titles: Mapping[Editable, str]
+    largest_first: bool
+
+
+class Surroundings:
+    """For one model. It has a counter of its own, as counters are not shared between threads."""
+
+    def __init__(self, model: Model, tokenizer: Tokenizer) -> None:
+        self._model, self._live = model, LiveCount(model, tokenizer)
+        self._first: tuple[Draft, list[OutlineEntry]] | None = None
+
+    def outline(self, moment: Moment) -> dict[str, Any]:
+        self._live.know(moment.column)
+        if self._first is None or self._first[0] is not moment.first:
+            self._first = moment.first, self._outline(moment.first)
+        groups = with_changes(self._outline(moment.draft), self._first[1])
+        return {"type": "outline", "rows": outline_rows(groups, moment.largest_first)}
+
+    def savings(self, moment: Moment) -> dict[str, Any]:
+        self._live.know(moment.column)
+        found = find_savings(moment.draft, self._live)
+        texts = {offer.path: moment.draft.value_at(offer.path) for offer in found.records}
+        html = drawings.savings_html(found, self._model, moment.titles, texts)
+        return {"type": "savings", "html": html}
+
+    def selection(self, asked: Mapping[str, Any], moment: Moment) -> dict[str, Any]:
+        text = moment.column.text[int(asked["start"]) : int(asked["stop"])]
+        count = figure_of(self._model, moment.column.tokenizer.count(text))
+        return {"type": "selection", "selection": asked["selection"], "count": str(count)}
+
+    def show(self, asked: Mapping[str, Any], moment: Moment) -> dict[str, Any]:
+        start = int(asked["start"])
+        try:
+            if asked["view"] == "model":
+                html = self._chat(moment.draft, start, bool(asked["training"]), bool(asked["ids"]))
+            else:
+                other = wire.draft_of(asked["against"]) if asked.get("against") else moment.first
+                html = self._changes(other, moment.draft, start)
+        except TokenprismError as error:
+            html = drawings.paragraph(str(error), "problem")
+        return {"type": "show", "view": asked["view"], "start": start, "html": html}
+
+    def _outline(self, draft: Draft) -> list[OutlineEntry]:
+        whole = self._live.counter.count(draft.read(self._model.name, with_off=True))
+        return outline(draft, whole, self._live.count(draft) if draft.off else whole)
+
+    def _chat(self, draft: Draft, start: int, training: bool, ids: bool) -> str:
+        model, counter = self._model, self._live.counter
+        request = draft.read(model.name)
+        count = counter.count(request, sections=False, training=training)
+        chat = counter.transcript(request, training=training)
+        if chat is None:
+            return drawings.paragraph(
+                f"The exact tokens that {model.title} reads are not known, so none are made up"
+                f" here. {count.reason} Edit shows each text's own tokens. Open models, such as"
+                " Llama, Mistral, Qwen and gpt-oss, publish their format: choose one to see it.",
+                "warning",
+            )
+        page = drawings.tokens_page(chat.tokens, start, ids)
+        if start:
+            return page
+        purpose = (
+            "as a training example, with no prompt for a reply"
+            if training
+            else "ready for the reply"
+        )
+        about = f"{count.figure} tokens" + (f", {purpose}." if request.has_messages else ".")
+        warning = drawings.paragraph(_DOUBLED_BOS, "warning") if chat.doubled_bos else ""
+        return warning + drawings.paragraph(" ".join([about, count.reason, *count.notes])) + page
+
+    def _changes(self, before: Draft, after: Draft, start: int) -> str:
+        counter = self._live.counter
+        old, new = (
+            counter.count(d.read(self._model.name), sections=False) for d in (before, after)
+        )
+        return drawings.changes_page(VersionDiff(old, new, counter), start)
