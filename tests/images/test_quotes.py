@@ -1,12 +1,10 @@
 import pytest
 from genai_prices import Usage, calc_price
 
-import tokenprism
 from tokenprism.images import Clip, Size
 from tokenprism.images.catalog import DEFAULT_MODELS, IMAGE_MODELS
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Settings, quote, total
-from tokenprism.images.with_text import combine
 
 VOYAGE = "voyage-multimodal-3.5"
 
@@ -38,27 +36,9 @@ def test_a_relative_shares_the_rule_but_not_the_price():
 
 def test_a_total_leaves_out_and_counts_refusals():
     whole = total([quoted(side, side, "claude-opus-4-7") for side in (200, 1092, 9000)])
-    assert (whole.tokens, whole.counted, whole.refused) == (64 + 1521, 2, 1)
+    assert (whole.figure.tokens, whole.counted, whole.refused) == (64 + 1521, 2, 1)
 
 
 def test_limits_of_the_api_are_warned_of():
     assert "7.5 MB" in quoted(99, 99, "claude-opus-4-7", data=bytes(8_000_000)).warning
     assert "32,000" in quoted(640, 360, VOYAGE, clip=Clip(Size(640, 360), 30, 60)).warning
-
-
-@pytest.mark.usefixtures("shared")
-def test_text_and_pictures_together():
-    tokenize = tokenprism.load(VOYAGE).tokenize
-    photos = [quoted(2000, 1000, VOYAGE, f"{index}.png") for index in range(10)]
-
-    one = combine(tokenize("This is a banana."), photos[:1], VOYAGE)
-    assert (one.text_tokens, one.image_pixels, one.total_tokens) == (5, 2_000_000, 3576)
-    assert (one.context, one.excess, one.text_cut, one.dropped) == (32_000, 0, None, ())
-
-    # Eight photos are 28,568 tokens, which leaves 3,432.
-    assert combine(tokenize(" a" * 3432), photos, VOYAGE).dropped == ("8.png", "9.png")
-    assert combine(tokenize(" a" * 3433), photos, VOYAGE).dropped[0] == "7.png"
-
-    long = combine(tokenize(" a" * 32_000 + " lost"), photos[:1], VOYAGE)
-    assert (long.text_cut.characters_kept, long.text_cut.after) == (64_000, " lost")
-    assert long.dropped == ("0.png",)

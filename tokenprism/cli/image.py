@@ -98,20 +98,19 @@ def _read(path: Path) -> Media:
 def _print_table(quotes: list[Quote], models: list[str]) -> None:
     from tokenprism.images.quotes import total
 
-    counted = [each.record() for each in quotes if each.count]
+    counted = [(each.record(), each.count.figure) for each in quotes if each.count]
     rows = [
-        {key: record[key] for key in _TABLE_COLUMNS}
-        | {"estimate": bool(record["estimate"]) or None}
-        for record in counted
+        {key: record[key] for key in _TABLE_COLUMNS} | {"tokens": figure}
+        for record, figure in counted
     ]
     for model in models:
         whole = total([each for each in quotes if each.model.name == model])
         if whole.counted > 1:
+            file = f"total of {whole.counted}"
             rows.append(
-                {"tokens": whole.tokens, "usd": whole.dollars, "model": model}
-                | {"file": f"total of {whole.counted}", "estimate": whole.is_estimate or None}
+                {"tokens": whole.figure, "usd": whole.dollars, "model": model, "file": file}
             )
     print_records(rows, as_json=False)
-    for name, reason in dict.fromkeys((each["model"], each["estimate"]) for each in counted):
+    for name, reason in dict.fromkeys((each["model"], each["estimate"]) for each, _ in counted):
         if reason:
             note(f"{name} is an estimate: {reason}")

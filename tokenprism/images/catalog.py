@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from tokenprism.images.rules import claude, gemini, llama, mistral, openai, qwen, voyage
 from tokenprism.images.rules.base import ImageRule, RefusedError, VideoRule
-from tokenprism.models import MODELS as _TABLE
-from tokenprism.models import Model
-from tokenprism.models import find_model as find_model
+from tokenprism.models import MODELS, Model
 
 AUTO = "auto"
 DETAILS = (AUTO, "low", "medium", "high", "original", "ultra_high")
@@ -127,7 +125,8 @@ RULES = {
     "gemini-3": PictureRules(GEMINI, GEMINI_3, GEMINI_3_VIDEO,
                              "Google publishes a ceiling; real counts run a little lower."),
     "gemini-2.5": PictureRules(GEMINI_CROPS, GEMINI_2_5,
-                               _frames(32, auto=256, low=64, medium=256, high=256), ROUGH),
+                               _frames(32, auto=256, low=64, medium=256, high=256),
+                               f"{ROUGH} It has billed pictures at a flat 258."),
     "gemini-2.0": PictureRules(GEMINI_CROPS, {AUTO: gemini.Crops()}, _frames(32, auto=263), ROUGH),
 
     "voyage-multimodal-3.5": PictureRules(VOYAGE, {AUTO: voyage.Pixels()},
@@ -143,10 +142,9 @@ RULES = {
 # fmt: on
 
 IMAGE_MODELS = {
-    name: model for name, model in _TABLE.items() if model.image_rule and model.kind != "encoding"
+    name: model for name, model in MODELS.items() if model.image_rule and model.kind != "encoding"
 }
 """The models whose pictures can be counted, current ones first."""
-MODELS = IMAGE_MODELS
 DEFAULT_MODELS = (
     "gpt-5.6-sol",
     "gpt-4o",

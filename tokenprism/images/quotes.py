@@ -70,14 +70,6 @@ class MediaTotal:
     counted: int
     refused: int
 
-    @property
-    def tokens(self) -> int:
-        return self.figure.tokens
-
-    @property
-    def is_estimate(self) -> bool:
-        return not self.figure.exact
-
 
 def quote(media: Media, model: str | Model, settings: Settings) -> Quote:
     row = find_model(model)

@@ -108,9 +108,10 @@ def _by_key(plain: str) -> Model | None:
     for release in spellings.releases(plain):
         if release in _BY_KEY:
             return _BY_KEY[release]
-    sized = spellings.without_packaging(release)
-    for each in (sized, *spellings.without_size(sized)):
-        if (model := _BY_KEY.get(each)) and model.open_weights:
+    for tried, each in enumerate(spellings.families(release)):
+        model = _BY_KEY.get(each)
+        # A row for one size has that size's price, and does not stand for another.
+        if model and model.open_weights and not (tried and spellings.has_size(model.name)):
             return model
     return None
 

@@ -26,8 +26,8 @@ _REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 _API_ONLY = re.compile(r"openai/(gpt-[3-9]|o\d|text-embed)|google/gemini|.*-maas$")
 
 _PREFIX = re.compile(
-    r"(?:(?:us|us-gov|eu|apac|au|jp|ca|global)\.)?(?:anthropic|meta|mistral|openai|google|qwen)\."
-    r"|(?:(?:us|eu|apac|global)\.)?(?=deepseek\.)"
+    r"(?:(?:[a-z]{2}|us-gov|apac|global)\.)?"  # Bedrock's regions and makers
+    r"(?:(?:anthropic|meta|mistral|openai|google|qwen|xai|zai)\.|(?=deepseek\.))"
     r"|(?:openai|azure|anthropic|google-gla|google-vertex|mistral|ollama):(?=[a-z]{2,}.*\d)"
 )
 _SUFFIX = re.compile(
@@ -43,10 +43,13 @@ _RELEASE = re.compile(
     r"|(?:preview|exp)(?:-[01]\d-(?:[0-3]\d|20\d\d))?))$"
 )
 _PACKAGING = re.compile(
-    r"-(?:instruct|it|chat|base|pt|text|hf|versatile|instant|turbo|qat|cloud"
+    r"-(?:instruct|thinking|it|chat|base|pt|text|hf|versatile|instant|turbo|qat|cloud"
     r"|fp\d+|bf16|int[48]|i?q\d(?:-[01kmsl]+)*)(?=-|$)"
 )
-_SIZE = re.compile(r"-(?:(?:[01]-|[ae])?\d+[bm]|\d+e)(?=-|$)")
+_SIZE = re.compile(r"-(?:[ae]?\d+[bm]|\d+e)(?=-|$)")
+_SIZE_WITH_A_POINT = re.compile(r"-[01]-\db(?=-|$)")
+# Alone, each of these means the newest. With a size, as in gemma:7b, it means the oldest.
+_FIRST_GENERATIONS = ("gemma", "qwen", "deepseek")
 
 
 def key(name: str) -> str:
@@ -70,7 +73,7 @@ def unwrapped(name: str) -> str | None:
     >>> unwrapped("bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0")
     'claude-haiku-4-5-20251001'
     """
-    *route, bare = _HUB.sub("", name, count=1).lower().split("/")
+    *route, bare = _HUB.sub("", name, count=1).lower().removeprefix("~").split("/")
     if route and not (_is_host(route[0]) or route[0] in _OWNERS):
         return None
     if prefix := _PREFIX.match(bare):
@@ -99,14 +102,19 @@ def releases(plain: str) -> Iterator[str]:
         plain, stripped = _RELEASE.subn("", plain)
 
 
-def without_packaging(plain: str) -> str:
-    return _PACKAGING.sub("", plain)
+def families(plain: str) -> Iterator[str]:
+    """An open model's key without its quantization and tuning, and then without its size too.
+
+    In "llama-3-1-8b" the size is 8b, and in "qwen-3-1-7b" it is 1.7b, so both are tried.
+    """
+    sized = _PACKAGING.sub("", plain)
+    for each in (sized, _SIZE.sub("", sized), _SIZE_WITH_A_POINT.sub("", sized)):
+        if each not in _FIRST_GENERATIONS:
+            yield each
 
 
-def without_size(plain: str) -> Iterator[str]:
-    """In "llama-3-1-8b" the size is 8b, and in "qwen-3-1-7b" it is 1.7b: both are tried."""
-    yield re.sub(r"-(?:[ae]?\d+[bm]|\d+e)(?=-|$)", "", plain)
-    yield _SIZE.sub("", plain)
+def has_size(name: str) -> bool:
+    return _SIZE.search(key(name)) is not None
 
 
 def hub_repo(name: str) -> str | None:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from tokenprism.errors import TokenprismError
-from tokenprism.models import MODELS, Model, find_model
+from tokenprism.models import MODELS, Model
 from tokenprism.models.bills import Bill, make_bill, total_dollars
 from tokenprism.models.prices import dollars, price_list, with_rates
-from tokenprism.prompts.fit import Fit, Reply, certainty_of, check_fit
+from tokenprism.prompts.fit import Fit, Reply, check_fit
 from tokenprism.requests.parts import RequestCount
 from tokenprism.requests.request import Api, Request
 
@@ -67,7 +67,7 @@ class Ranking:
 
 
 def takes_choices(request: Request) -> bool:
-    return request.api.name in ("CHAT", "COMPLETIONS", "GEMINI")
+    return request.api in (Api.CHAT, Api.COMPLETIONS, Api.GEMINI)
 
 
 def takes_best_of(request: Request) -> bool:
@@ -79,6 +79,7 @@ def cost_of(
 ) -> float | None:
     """Dollars for one call, with no lines: quick enough for every key. None is unknown.
 
+    >>> from tokenprism.models import find_model
     >>> cost_of(find_model("gpt-4o"), 1_000_000, output=1000)
     2.51
     """
@@ -93,14 +94,14 @@ def price(
     count: RequestCount, workload: Workload | None = None, rates: Rates | None = None
 ) -> Bill:
     """Price one call at the listed rates, or at `rates` where those are given."""
-    request, model = count.request, find_model(count.model)
+    request, model = count.request, count.resolved
     workload = workload or Workload()
     reply = workload.reply or Reply.for_request(request, model)
     listed = _price_list(model, rates)
-    answers = (workload.choices or request.choices) if takes_choices(request) else 1
+    answers = workload.choices or request.choices
     if takes_best_of(request):
         answers = max(answers, workload.best_of or request.best_of)  # all are billed, sent or not
-    calls = answers if model.maker == "Anthropic" and request.has_messages else 1
+    calls = 1 if takes_choices(request) and model.maker != "Anthropic" else answers
     answers = answers * request.prompts // calls
     repeated = round(count.tokens * workload.cached_percent / 100)
     cached = model.cacheable(repeated) if listed.cache_read_mtok is not None else 0
@@ -112,11 +113,11 @@ def price(
         "output_tokens": reply.tokens * answers,
         "output_reasoning_tokens": reply.reasoning * answers,
     }
-    bill = make_bill(listed, amounts).noting(certainty=certainty_of(count))
+    bill = make_bill(listed, amounts).noting(certainty=count.figure.certainty)
     if calls > 1:
         lines = tuple(replace(line, quantity=line.quantity * calls) for line in bill.lines)
         bill = replace(bill, lines=lines, per_call=bill.per_call and bill.per_call * calls)
-        bill = bill.noting(f"Claude has no n, so {calls} answers take {calls} calls.")
+        bill = bill.noting(f"A call gives one answer here, so {calls} answers take {calls} calls.")
     if repeated and not cached:
         bill = bill.noting(_why_uncached(model))
     return replace(bill, calls_per_month=workload.calls_per_month)

@@ -6,20 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tokenprism.figure import Certainty, Figure
-from tokenprism.models import Limits, Model, find_model
+from tokenprism.models import Limits, Model
 from tokenprism.requests.parts import RequestCount
-from tokenprism.requests.request import Request
+from tokenprism.requests.request import Api, Request
 
 DEFAULT_OUTPUT = 1000
 
-# By the name of the request's Api.
 _OUTPUT_PARAMETERS = {
-    "CHAT": "max_completion_tokens",
-    "RESPONSES": "max_output_tokens",
-    "COMPLETIONS": "max_tokens",
-    "ANTHROPIC": "max_tokens",
-    "GEMINI": "maxOutputTokens",
-    "OLLAMA": "num_predict",
+    Api.CHAT: "max_completion_tokens",
+    Api.RESPONSES: "max_output_tokens",
+    Api.COMPLETIONS: "max_tokens",
+    Api.ANTHROPIC: "max_tokens",
+    Api.GEMINI: "maxOutputTokens",
+    Api.OLLAMA: "num_predict",
 }
 
 
@@ -51,6 +50,7 @@ class Reply:
 @dataclass(frozen=True)
 class Fit:
     """
+    >>> from tokenprism.models import find_model
     >>> Fit(300_006, Reply(1000), find_model("gpt-5.2").limits).problems
     ["The input is over the model's input limit of 272,000 tokens, by 28,006."]
     """
@@ -134,26 +134,20 @@ def check_fit(
     output_limit: int | None = None,
 ) -> Fit:
     """Check a counted request against the model's limits, or against those given."""
-    request, model = count.request, find_model(count.model)
+    request, model = count.request, count.resolved
     limits = model.limits
     if window:
         shares_freely = limits.output is not None and limits.output == limits.window
         output = window if shares_freely else limits.output
         limits = limits._replace(window=window, input=window, output=output)
     is_batch = request.prompts > 1 and model.context is not None
-    api = "ANTHROPIC" if model.maker == "Anthropic" else request.api.name
+    api = Api.ANTHROPIC if model.maker == "Anthropic" else request.api
     return Fit(
         count.longest_prompt,
         reply or Reply.for_request(request, model),
         limits._replace(output=output_limit or limits.output),
-        certainty_of(count),
+        count.figure.certainty,
         _OUTPUT_PARAMETERS.get(api, Fit.parameter),
         batch_tokens=count.tokens if is_batch else None,
         batch_inputs=request.prompts if is_batch else None,
     )
-
-
-def certainty_of(count: RequestCount) -> Certainty:
-    if count.at_least:
-        return Certainty.AT_LEAST
-    return Certainty.EXACT if count.exact else Certainty.ESTIMATE

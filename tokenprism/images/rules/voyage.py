@@ -11,9 +11,6 @@ MAX_ACCEPTED_PIXELS = 16_000_000
 IMAGE_PIXELS_PER_TOKEN = 560
 VIDEO_PIXELS_PER_TOKEN = 1120
 
-# From https://docs.voyageai.com/docs/pricing; genai-prices does not list the multimodal models.
-DOLLARS_PER_TEXT_TOKEN = 0.12 / 1e6
-
 
 @dataclass(frozen=True)
 class Pixels:

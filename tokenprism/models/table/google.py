@@ -83,7 +83,8 @@ ROWS = [
     row("gemini-embedding-2", _EMBEDDING, takes_images=True),
     row("gemini-embedding-001", _EMBEDDING),
 
-    row("gemma-4-31b-it", _GEMMA, "gemma-4-31b", title="Gemma 4 31B", current=True),
+    row("gemma-4-31b-it", _GEMMA, "gemma-4-31b", title="Gemma 4 31B", current=True,
+        priced_as=Listing("openrouter", "google/gemma-4-31b-it")),
     row("gemma-4-26b-a4b-it", _GEMMA, "gemma-4-26b-a4b", "gemma-4-26b", title="Gemma 4 26B"),
     row("gemma", _GEMMA, "gemma-4", title="Gemma 4", priced_as=None),
     row("gemma-3-27b-it", _GEMMA_3, "gemma-3-27b", title="Gemma 3 27B"),

@@ -31,7 +31,7 @@ ROWS = [
     row("mistral-large-4", _NEWEST, "mistral-large-4-0", "mistral-large-latest", current=True),
     row("mistral-medium-3-5", _V15, "mistral-medium-2604", "mistral-medium-latest", current=True),
     row("mistral-small-2603", _V15, "mistral-small-4", "mistral-small-latest",
-        title="Mistral Small 4", current=True),
+        title="Mistral Small 4", framing=framings.MISTRAL_SMALL_4, current=True),
     row("mistral-large-2512", _V13, "mistral-large-3", title="Mistral Large 3"),
     row("mistral-medium-3-1", _V13, "mistral-medium-2508", "mistral-medium-2505",
         estimate=_UNPUBLISHED, open_weights=False, priced_as=_as("mistral-medium-2508")),
@@ -87,7 +87,7 @@ ROWS = [
     row("mistral-tiny", _V3, "mistral-tiny-2407", "mistral-tiny-2312"),
     row("mistral-7b-v0.2", _V1, "mistral-7b-v0.1", title="Mistral 7B v0.2", priced_as=None),
     row("mixtral-8x7b", _V1, "open-mixtral-8x7b", "mixtral-8x7b-v0.1", "mixtral-8x7b-32768",
-        "mixtral", title="Mixtral 8x7B"),
+        "mixtral", "mistral-small-2312", title="Mixtral 8x7B"),
     row("mistral-medium-2312", _V1, title="Mistral Medium 1", open_weights=False),
 
     row("mistral-embed", _EMBEDDING, "mistral-embed-2312"),

@@ -1,5 +1,0 @@
-"""Moved to catalog.py."""
-
-from tokenprism.images.catalog import AUTO, DETAILS
-
-__all__ = ["AUTO", "DETAILS"]
