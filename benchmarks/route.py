@@ -12,7 +12,8 @@ from websockets.asyncio.client import connect
 from benchmarks.common import THREE, sample
 from tests.servers import serve
 
-HUB = ["gpt2", "smollm2", "bert", "xlm-roberta", "t5"]
+HUB = ["gpt2", "smollm2", "bert", "xlm-roberta", "t5", "qwen3", "gemma", "deepseek-v3"]
+CLAUDE = ["claude-v3", "claude-v4.7"]
 
 
 class Typist:
@@ -65,12 +66,13 @@ def p95(times: list[float]) -> float:
 
 async def slow_kinds(url: str) -> None:
     medians = {}
-    for name in ["o200k_base", "mistral-v3", *HUB]:
+    for name in ["o200k_base", "mistral-v3", *HUB, *CLAUDE]:
         typist = await Typist().open(url, [name], sample("prose", 100_000))
         medians[name] = statistics.median([await typist.key() for _ in range(200)])
         await typist.socket.close()
         ratio = medians[name] / medians["o200k_base"]
-        print(f"key in 100,000, {name}: {medians[name]:.2f} ms, {ratio:.1f}x o200k_base (3x)")
+        target = 10 if name in CLAUDE else 3
+        print(f"key in 100,000, {name}: {medians[name]:.2f} ms, {ratio:.1f}x tiktoken ({target}x)")
 
 
 async def classroom(url: str) -> None:

@@ -63,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
             step = len(data) // 12 + 1
             for start in range(0, len(data), step):
                 self.wfile.write(data[start : start + step])
-                self.server.released.wait(0.2 if fault == "slow" else 0)
+                self.server.released.wait(0.12 if fault == "slow" else 0)
 
     def answer(self, status, headers=None):
         self.send_response(status)

@@ -2,13 +2,16 @@
 
 import errno
 import json
+from pathlib import Path
 
 import pytest
-from huggingface_hub import constants, file_download
+from huggingface_hub import constants, hf_hub_download
 
+import tokenprism
 from tests.faults.hosts import damaged, word_tokenizer
 from tests.servers import free_port
 from tokenprism import TokenprismError
+from tokenprism.errors import UnavailableError
 from tokenprism.tokenizers.hub import hub_file, load_repo
 
 REPO = "shore/words"
@@ -92,26 +95,43 @@ def test_a_cache_that_cannot_be_made_is_named(cache):
 
 
 def test_a_full_disk_is_named(monkeypatch):
-    def fill(url, file, **_):
-        file.write(WORDS[:100])
+    def fill(path, data):
+        path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(file_download, "http_get", fill)
+        patch.setattr(Path, "write_bytes", fill)
         with pytest.raises(TokenprismError, match="No space left"):
             ids()
     assert ids() == [1, 2]
 
 
-def test_waiting_for_another_process_is_not_a_stall(host, start, monkeypatch):
+def test_a_slow_download_is_not_a_stall_and_leaves_the_clients_settings_alone(host, monkeypatch):
+    before, reports = dict(vars(constants)), []
     host.fault = "slow"
-    other = start("download", REPO)
-    while other.poll() is None and not any(method == "GET" for method, *_ in host.requests):
-        host.released.wait(0.02)
-    monkeypatch.setattr("tokenprism.downloads.STALL_SECONDS", 1.5)
-    assert ids() == [1, 2]
-    assert other.communicate()[0] == f"{REPO} is ready.\n"
-    assert [method for method, path, _ in host.requests if REPO in path].count("GET") == 1
+    monkeypatch.setattr("tokenprism.downloads.STALL_SECONDS", 1.0)
+    hub_file(REPO, "tokenizer.json", lambda *report: reports.append(report))
+    assert reports[0][0] < reports[-1][0] <= reports[-1][1] == len(WORDS)
+    assert vars(constants) == before
+    assert (
+        Path(hf_hub_download(REPO, "tokenizer.json", local_files_only=True)).read_bytes() == WORDS
+    )
+    assert [method for method, *_ in host.requests].count("GET") == 1
+
+
+def test_a_repos_config_is_honoured_but_a_cache_without_it_works_offline(host):
+    hub_file(REPO, "tokenizer.json")
+    host.fault = (503, "")
+    assert ids(text="low<sea>") == [1, 0, 0, 0]
+    host.fault = None
+    host.add_repo(REPO, settings(added_tokens_decoder={"25003": {"content": "<sea>"}}))
+    assert ids(text="low<sea>") == [1, 25003]
+
+
+def test_what_cannot_be_had_says_what_can(host):
+    host.fault = (503, "")
+    with pytest.raises(UnavailableError, match=r"503\. These need no download: llama4, llama3"):
+        tokenprism.load(REPO)
 
 
 def test_older_files_are_converted_and_then_need_no_network(host):

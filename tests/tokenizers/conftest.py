@@ -7,12 +7,14 @@ import pytest
 from hypothesis import strategies as st
 
 import tokenprism
+from tests.tokenizers import tiny
 from tokenprism.tokenizers.catalog import CATALOG
 
 OPENAI = ["o200k_base", "o200k_harmony", "cl100k_base", "p50k_base", "r50k_base"]
 EMBEDDED = ["llama3", "llama4", "mistral-tekken", "mistral-v3"]
 HUB = ["gpt2", "bert", "bert-multilingual", "roberta", "xlm-roberta", "t5", "minilm", "smollm2"]
-NAMES = [*OPENAI, *EMBEDDED, *HUB, "voyage-4-large"]
+STAND_INS = ["gemma", "qwen3", "deepseek-v3", "gpt-oss"]
+TINY = [f"tiny-{name}" for name in [*tiny.PIPELINES, "bpe.model", "unigram.model"]]
 
 AWKWARD = [
     *" \n\r\t'/,.=<>[]_-aAsZ019яبก猫か한，。",
@@ -20,20 +22,20 @@ AWKWARD = [
     *["  ", "\n\n", "\r\n", "'s", "'LL", " the", "word", "12345", "🦉", "🇰🇿", "👩‍🔬", "कि"],
     *["<|endoftext|>", "<|endofprompt|>", "<|reserved_200018|>", "<|im_end|>", "<|eot_id|>"],
     *["</s>", "<s>", "[INST]", "[SEP]", "<mask>", "<extra_id_0>", "[REFERENCE_DOC_1]"],
+    *["> </", "The", "QUICK", "’s", "\u0e4d\u0e32", "\ue000", "\ufdd0", "\ufe0f", "٣", "\u11a8"],
 ]
 texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=40).map("".join)
 
 
-@pytest.fixture(params=NAMES)
-def tokenizer(request, shared):
-    if request.param.startswith("voyage"):
-        return _stand_in(shared)
-    return tokenprism.load(request.param)
+def at_hand(name):
+    """A tokenizer that needs no download: a built-in one, or "tiny-" and a pipeline."""
+    is_tiny = name.startswith("tiny-")
+    return tokenprism.load(tiny.path(name.removeprefix("tiny-")) if is_tiny else name)
 
 
-@cache
-def _stand_in(shared):
-    return tokenprism.load(shared / "vocab" / "voyage-stand-in.json")
+@pytest.fixture(params=[*EMBEDDED, *TINY])
+def tokenizer(request):
+    return at_hand(request.param)
 
 
 @cache
@@ -56,7 +58,19 @@ def reference(name):
     if name.startswith("mistral"):
         maker = mistral(name)
         return lambda text, special=False, added=False: maker.encode(text, bos=added, eos=False)
+    if name.endswith(".model"):
+        return _sentencepiece_reference(name)
     return _hub_reference(name)
+
+
+def _sentencepiece_reference(path):
+    from sentencepiece import SentencePieceProcessor
+
+    model = SentencePieceProcessor(model_file=path)
+    opens = model.bos_id() >= 0
+    return lambda text, special=False, added=False: model.encode(
+        text, add_bos=added and opens, add_eos=added and not opens
+    )
 
 
 @cache

@@ -1,37 +1,58 @@
-"""Huge and degenerate input, in a process with capped memory and time."""
+"""Huge and degenerate input."""
 
 import json
+from itertools import repeat
 
-from tests.caps import capped, refusal
+import pytest
+
+import tokenprism
+from tests.caps import capped
+from tests.tokenizers.conftest import at_hand
+from tokenprism import TokenprismError
+from tokenprism.tokenizers import cuts
+from tokenprism.tokenizers.budget import split_stream, trim_stream
 
 REPEATS = """
-import tokenprism
-from tokenprism.live.column import Column
-from tokenprism.live.document import Unchanged
-from tokenprism.live.rows import window_edges
+import sys, tokenprism
 from tokenprism.tokenizers.spans import spans
 
-for name in ["cl100k_base", "mistral-v3", "bert"]:
+for name in sys.argv[1:]:
     for unit in [" ", "a", "\\U0001f1f0\\U0001f1ff", "\\u0301"]:
-        text = unit * (1_000_000 // len(unit))
-        start, *_, stop = window_edges(text, 500_000, 45, 20, 40)
-        column = Column(tokenprism.load(name)).updated(text, Unchanged(0, 0), start, stop)
-        tokens, offset = column.window(start, stop, added=False)
-        drawn = spans(tokens, start - offset, stop - offset, last=False)
-        assert sum(span.end - span.start for span in drawn) == stop - start < 5000
-        print(column.count)
+        tokens = tokenprism.load(name).tokenize(unit * (200_000 // len(unit)))
+        print(sum(span.end - span.start for span in spans(tokens, 100_000, 101_000, last=False)))
 """
 
 
-def test_a_million_repeats_of_one_character(shared):
-    counts = capped("-c", REPEATS).stdout.split()
-    assert (len(counts), counts[0]) == (12, "7813")
+def test_long_repeats_of_one_character_take_neither_all_memory_nor_all_day():
+    names = ["llama3", "mistral-v3", at_hand("tiny-bert").name]
+    assert capped("-c", REPEATS, *names).stdout.split() == ["1000"] * 12
+
+
+@pytest.mark.parametrize("name", ["llama3", "tiny-bytelevel", "tiny-unigram.model"])
+def test_an_endless_stretch_with_no_cut_is_refused(name, monkeypatch):
+    monkeypatch.setattr(cuts, "LONGEST_STRETCH", 120_000)
+    tokenizer, endless = at_hand(name), repeat("a" * 1000)
+    streams = [
+        tokenizer.count_chunks(endless),
+        split_stream(tokenizer, endless, 100),
+        trim_stream(tokenizer, endless, 10**9),
+    ]
+    for stream in streams:
+        with pytest.raises(TokenprismError, match="over 120,000 characters with no place"):
+            list(stream)
+
+
+def test_a_lone_cut_is_found_wherever_it_is(monkeypatch):
+    monkeypatch.setattr(cuts, "LONGEST_STRETCH", 1000)
+    rule, word = cuts.compile_rules([cuts.BEFORE_SPACE]), " " + "a" * 999
+    assert list(cuts.blocks(lambda: rule, word * 3, size=10)) == [word] * 3
 
 
 def test_a_huge_tokenizer_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.json").open("wb") as file:
-        file.truncate(4_000_000_000)
-    assert "limit of 50 MB" in refusal("count", "LICENSE", "-t", tmp_path / "huge.json")
+        file.truncate(40_000_000_000)
+    with pytest.raises(TokenprismError, match="limit of 50 MB"):
+        tokenprism.load(tmp_path / "huge.json")
 
 
 def test_a_small_file_with_a_huge_id_is_refused(tmp_path):
@@ -39,5 +60,5 @@ def test_a_small_file_with_a_huge_id_is_refused(tmp_path):
     byte_level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}
     file = {"model": {"type": "BPE", "vocab": vocabulary, "merges": []}, "decoder": byte_level}
     (tmp_path / "ids.json").write_text(json.dumps(file))
-    (tmp_path / "a.txt").write_text("a")
-    assert "IDs above the limit" in refusal("show", tmp_path / "a.txt", "-t", tmp_path / "ids.json")
+    with pytest.raises(TokenprismError, match="IDs above the limit"):
+        tokenprism.load(tmp_path / "ids.json").tokenize("a")

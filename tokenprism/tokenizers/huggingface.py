@@ -185,7 +185,8 @@ class HuggingFaceTokenizer(Tokenizer):
         return encodings
 
     def _spelt_bytes(self, token_id: int, spelling: str) -> bytes:
-        if token_id in self._added:
+        # Gemma lists its runs of spaces, "▁▁" and longer, as added tokens.
+        if token_id in self._added and spelling.strip("▁"):
             return spelling.encode()
         if self._byte_fallback and (byte := _BYTE_PIECE.fullmatch(spelling)):
             return bytes.fromhex(byte[1])

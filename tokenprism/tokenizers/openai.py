@@ -25,6 +25,10 @@ class Definition(NamedTuple):
         return f"https://openaipublic.blob.core.windows.net/encodings/{self.file}.tiktoken"
 
     @property
+    def sha256(self) -> str:
+        return _SHA256[self.file]
+
+    @property
     def path(self) -> Path:
         # Named as tiktoken names it, so that the two can share a folder.
         return vocabulary_folder() / hashlib.sha1(self.url.encode()).hexdigest()
@@ -55,7 +59,7 @@ DEFINITIONS = {
 def load_encoding(name: str, progress: Progress | None) -> TiktokenTokenizer:
     found = DEFINITIONS[name]
     try:
-        data = fetch(found.url, found.path, sha256=_SHA256[found.file], progress=progress)
+        data = fetch(found.url, found.path, sha256=found.sha256, progress=progress)
     except UnavailableError as error:
         raise UnavailableError(
             f"The vocabulary of {name} could not be downloaded: {error} Run `tokenprism"
@@ -67,7 +71,7 @@ def load_encoding(name: str, progress: Progress | None) -> TiktokenTokenizer:
 
 def is_cached(name: str) -> bool:
     found = DEFINITIONS[name]
-    return kept(found.path, _SHA256[found.file]) is not None
+    return kept(found.path, found.sha256) is not None
 
 
 def vocabulary_folder() -> Path:

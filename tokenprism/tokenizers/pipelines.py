@@ -196,6 +196,4 @@ def _falls_back_to_bytes(backend: Any) -> bool:
 
 def _pieces(backend: Any) -> list[str]:
     """The stretches of text that a merge can make one token."""
-    added = {token.content for token in backend.get_added_tokens_decoder().values()}
-    pieces = backend.get_vocab(with_added_tokens=False).keys() - added - set(_BYTE_PIECES)
-    return cuts.as_text(pieces)
+    return cuts.as_text(backend.get_vocab(with_added_tokens=False).keys() - set(_BYTE_PIECES))
