@@ -87,8 +87,7 @@ async function picture(html) {
   const sheet = document.createElement("div");
   sheet.append(page.querySelector("style"), page.querySelector("main"));
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  // Inside the picture a rem is 16 pixels and the app's fonts are not loaded; measure it so.
-  sheet.firstChild.textContent = sheet.firstChild.textContent.replace('"Source Code Pro",', "");
+  // Inside the picture a rem is 16 pixels; measure it so.
   const host = document.body.appendChild(document.createElement("div"));
   host.style.cssText = `all:initial;position:fixed;visibility:hidden;width:${(width * rem) / 16}px`;
   host.attachShadow({ mode: "open" }).append(sheet);

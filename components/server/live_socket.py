@@ -42,14 +42,18 @@ async def _serve(open_session: OpenSession, socket: WebSocket) -> None:
         return
     await socket.accept()
     session = open_session(socket.send_text)
+    # Not a TaskGroup, which waits for its tasks and so raises a second cancellation of its own.
+    jobs = (session.paint_forever(), _listen(socket, session.receive))
+    tasks = [asyncio.create_task(job) for job in jobs]
     try:
-        async with asyncio.TaskGroup() as tasks:
-            painter = tasks.create_task(session.paint_forever())
-            await _listen(socket, session.receive)
-            painter.cancel()
-    except* (WebSocketDisconnect, RuntimeError):
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    except (WebSocketDisconnect, RuntimeError):
         pass  # the tab closed, perhaps while a frame was on its way
     finally:
+        for task in tasks:
+            task.cancel()
         session.close()
 
 
@@ -58,6 +62,8 @@ async def _listen(socket: WebSocket, receive: Callable[[Any], Awaitable[None]]) 
         while len(message := await socket.receive_text()) <= MAX_MESSAGE_CHARACTERS:
             await receive(json.loads(message))
         await socket.close(_TOO_BIG, "The message is over the limit.")
+    except WebSocketDisconnect:
+        pass
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         # Not logged, as the message holds the user's text. The page reconnects and starts over.
         await socket.close(_POLICY_VIOLATION, "The message is malformed.")

@@ -53,5 +53,5 @@ def choose_example(page, name):
 
 def set_under_more(page, label):
     page.get_by_role("button", name="More", exact=True).click()
-    page.get_by_text(label, exact=True).click()
+    page.locator("label").get_by_text(label, exact=True).click()
     page.keyboard.press("Escape")

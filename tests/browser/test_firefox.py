@@ -53,6 +53,8 @@ class Firefox:
 
 @pytest.fixture
 def firefox(tmp_path):
+    # With no DNS, Firefox cannot call its maker.
+    (tmp_path / "user.js").write_text('user_pref("network.dns.disabled", true);')
     command = [FIREFOX, "--headless", "--profile", tmp_path, "--remote-debugging-port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -64,7 +66,11 @@ def firefox(tmp_path):
 
 
 def test_typing_and_clicking_a_token(firefox, app_url):
-    firefox.call("browsingContext.navigate", context=firefox.tab, url=app_url + ADDRESS)
+    firefox.call(
+        "browsingContext.navigate",
+        context=firefox.tab,
+        url=app_url.replace("localhost", "127.0.0.1") + ADDRESS,
+    )
     firefox.until(
         """live.querySelector("[data-count]") && (window.area = live.querySelector("textarea"),
            area.focus(), area.select(), true)"""

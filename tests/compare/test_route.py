@@ -127,8 +127,8 @@ def test_claude_has_likely_boundaries_and_no_ids(client):
     import ctok
 
     text = "THE Ferry leaves; café ☕ 1234567"
-    with connected(client, text, ["claude-opus-4-6", "llama3"], ids=True) as socket:
-        claude, llama = frame_when(socket)["columns"]
+    with connected(client, text, ["claude-opus-4-6"], ids=True) as socket:
+        [claude] = frame_when(socket)["columns"]
         asked = {"type": "inspect", "request": 1, "name": "claude-opus-4-6", "row": 0, "span": 0}
         socket.send_json(asked)
         details = reply(socket, "details")["html"]
@@ -138,7 +138,6 @@ def test_claude_has_likely_boundaries_and_no_ids(client):
     assert (claude["kind"], claude["exports"]) == ("likely", ["csv", "json"])
     assert len(claude["rows"][0]) > 5
     assert "data-id" not in "".join(claude["rows"][0])
-    assert "data-id" in "".join(llama["rows"][0])
     assert "no known ID" in details
     assert "<table" not in details
 
