@@ -9,16 +9,17 @@ from components.learn.steps import show_steps
 from components.learn.tab import run_tab
 from components.learn.training import show_training
 from components.learn.vocabulary import show_decoder, show_vocabulary
-from components.state import choice
+from components.state import end_page
 from components.widgets.picker import pick_tokenizers, ready
+from components.widgets.tabs import open_tab
 
 TABS = {
-    "Lessons": show_lessons,
-    "Stages": show_stages,
-    "Step through": show_steps,
-    "Train your own": lambda _: show_training(),
-    "Vocabulary": show_vocabulary,
-    "Decode IDs": show_decoder,
+    "lessons": ("Lessons", show_lessons),
+    "stages": ("Stages", show_stages),
+    "step_through": ("Step through", show_steps),
+    "train_your_own": ("Train your own", lambda _: show_training()),
+    "vocabulary": ("Vocabulary", show_vocabulary),
+    "decode_ids": ("Decode IDs", show_decoder),
 }
 
 st.html(styles())
@@ -26,10 +27,8 @@ with st.container(key="learn_picker"):
     tokenizers = ready(pick_tokenizers())
 if not tokenizers:
     st.info("Choose a tokenizer above.")
-    st.stop()
+    end_page()
 
-tabs = st.tabs(list(TABS), key=choice("learn_tab", "Lessons", TABS), on_change="rerun")
-for tab, show in zip(tabs, TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            run_tab(show, tokenizers)
+name, tab = open_tab("learn_tab", {name: label for name, (label, _) in TABS.items()})
+with tab:
+    run_tab(TABS[name][1], tokenizers)

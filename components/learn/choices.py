@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from components.learn.drawing import chip, chips, labelled, line, paragraph, piece
+from components.learn.drawing import labelled, line, paragraph
+from components.widgets.token_html import box_html, chip_html, chips_html
 from tokenprism.learn.walks import ChoiceWalk, WordChoice
 from tokenprism.learn.wording import counted
 from tokenprism.tokenizers.base import Tokenizer
@@ -23,7 +24,7 @@ def choices_html(tokenizer: Tokenizer, replay: ChoiceWalk) -> str:
     if not replay.words:
         return idea + paragraph("This tokenizer drops all of this text.", "lead")
     return idea + "".join(
-        line([piece(word.text)], "heading")
+        line([box_html(word.text)], "heading")
         + labelled([*_bites(tokenizer, word), *_cuts(word), _result(tokenizer, word)])
         for word in replay.words
     )
@@ -31,19 +32,19 @@ def choices_html(tokenizer: Tokenizer, replay: ChoiceWalk) -> str:
 
 def _bites(tokenizer: Tokenizer, word: WordChoice) -> Iterator[tuple[str, str, str]]:
     for number, bite in enumerate(word.bites, start=1):
-        tried = [piece(miss, "miss") for miss in bite.misses]
+        tried = [box_html(miss, "miss") for miss in bite.misses]
         if len(tried) > _MISSES_SHOWN:
             tried[2:-1] = ["<span>…</span>"]
-        found = [] if bite.token is None else [chip(tokenizer, bite.token, below="")]
+        found = [] if bite.token is None else [chip_html(tokenizer, bite.token, below="")]
         yield f"Search {number}", f"{len(bite.misses)} not in the vocabulary", line(tried + found)
 
 
 def _cuts(word: WordChoice) -> Iterator[tuple[str, str, str]]:
     for place, cut in enumerate(word.cuts):
         scored = zip(cut.pieces, cut.scores, strict=True)
-        pieces = line(piece(text, below=f"{score:.2f}") for text, score in scored)
+        pieces = line(box_html(text, below=f"{score:.2f}") for text, score in scored)
         yield f"Total {cut.total:.2f}", "Loses" if place else "Wins", pieces
 
 
 def _result(tokenizer: Tokenizer, word: WordChoice) -> tuple[str, str, str]:
-    return "Result", word.note or counted(len(word.ids), "token"), chips(tokenizer, word.ids)
+    return "Result", word.note or counted(len(word.ids), "token"), chips_html(tokenizer, word.ids)

@@ -8,12 +8,9 @@ from pathlib import Path
 import streamlit as st
 
 from components.widgets.charts import SERIES_COLOURS
-from components.widgets.token_html import tokens_html, visible_html
-from tokenprism.colours import colour_index
-from tokenprism.learn.decoding import has_token
+from components.widgets.token_html import box_html, chips_html, tokens_html
 from tokenprism.learn.lessons.lesson import Cell, Chips, Finding, Table, Typed, Verdict
 from tokenprism.learn.wording import token_label
-from tokenprism.tokenizers.base import Tokenizer
 
 
 @cache
@@ -27,28 +24,6 @@ def show(*parts: str) -> None:
 
 def paragraph(text: str, kind: str = "") -> str:
     return f'<p class="{kind}">{escape(text)}</p>' if text else ""
-
-
-def piece(text: str, kind: str = "plain", below: str = "") -> str:
-    """A box around a stretch of text, with small print under it."""
-    small = f"<small>{escape(below)}</small>" if below else ""
-    return f'<span class="chip {kind}"><bdi>{visible_html(text)}</bdi>{small}</span>'
-
-
-def chip(tokenizer: Tokenizer, token: int, below: str | None = None, kind: str = "") -> str:
-    """A token in its colour, over its ID unless `below` says otherwise."""
-    below = str(token) if below is None else below
-    if not has_token(tokenizer, token):
-        return piece("no such ID", "lost", below)
-    if token == tokenizer.unknown_id:
-        kind += " lost"
-    elif token in tokenizer.special_ids:
-        kind += " special"
-    return piece(token_label(tokenizer, token), f"c{colour_index(token)} {kind}", below)
-
-
-def chips(tokenizer: Tokenizer, ids: Iterable[int]) -> str:
-    return line(chip(tokenizer, token) for token in ids)
 
 
 def line(boxes: Iterable[str], kind: str = "") -> str:
@@ -87,11 +62,26 @@ def finding_html(finding: Finding) -> str:
 
 
 def _table(table: Table) -> str:
+    if table.wraps:
+        rows = [
+            (str(name), "", line(map(_spelled, table.header[1:], cells), "spellings"))
+            for name, *cells in table.rows
+        ]
+        return paragraph(table.caption, "aside") + labelled(rows)
     head = "".join(f'<th scope="col">{_cell(cell)}</th>' for cell in table.header)
     body = "".join(map(_row, table.rows))
     caption = f"<caption>{escape(table.caption)}</caption>"
     html = f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     return scrolling(table.caption, html, "tp-grid")
+
+
+def _spelled(typed: Cell, cell: Cell) -> str:
+    """Tokens, under what was typed where they do not spell it."""
+    match typed, cell:
+        case Typed(text), Chips(tokenizer, ids):
+            if "".join(token_label(tokenizer, token) for token in ids) != text:
+                return f"<div>{box_html(text, 'typed')}{_cell(cell)}</div>"
+    return f"<div>{_cell(cell)}</div>"
 
 
 def _row(cells: Sequence[Cell]) -> str:
@@ -106,9 +96,9 @@ def _is_prose(cell: Cell) -> bool:
 def _cell(cell: Cell) -> str:
     match cell:
         case Chips(tokenizer, ids):
-            return chips(tokenizer, ids)
+            return chips_html(tokenizer, ids) if ids else paragraph("Nothing is left.", "aside")
         case Typed(text):
-            return piece(text)
+            return box_html(text)
         case Verdict(text, holds):
             sign, kind = ("✓", "holds") if holds else ("✗", "fails")
             return f'<span class="{kind}">{sign} {escape(text)}</span>'

@@ -8,12 +8,12 @@ import streamlit as st
 
 from components import state
 from components.learn.drawing import finding_html, paragraph, show
-from components.learn.inputs import long_text, offer_shared_text, short_text
+from components.learn.inputs import TRY_IT, long_text, offer_shared_text, short_text
 from components.widgets import literal
 from components.widgets.picker import get_tokenizer
 from tokenprism.errors import TokenprismError
 from tokenprism.learn.lessons import LESSONS, TWENTY_MINUTES
-from tokenprism.learn.lessons.lesson import Bench, Lesson
+from tokenprism.learn.lessons.lesson import Lesson, LessonInput
 from tokenprism.tokenizers.base import Tokenizer
 
 _CURRENT = "learn_lesson"
@@ -29,7 +29,10 @@ def show_lessons(tokenizers: Mapping[str, Tokenizer]) -> None:
         "Lesson",
         list(LESSONS),
         format_func=_NAMES.__getitem__,
-        key=state.choice(_CURRENT, TWENTY_MINUTES[0].key, LESSONS),
+        key=state.choice(
+            _CURRENT, TWENTY_MINUTES[0].key, {key: one.name for key, one in LESSONS.items()}
+        ),
+        persist_state="session",
         required=True,
         wrap=False,
         label_visibility="collapsed",
@@ -40,16 +43,16 @@ def show_lessons(tokenizers: Mapping[str, Tokenizer]) -> None:
     with example:
         show(f"<h2>{escape(lesson.title)}</h2>", paragraph(lesson.idea, "idea"))
         # A model's name and its encoding's are one tokenizer, which lessons call by its own name.
-        bench = _ask_for_input(lesson, list(dict.fromkeys(tokenizers.values())))
+        given = _ask_for_input(lesson, list(dict.fromkeys(tokenizers.values())))
     with st.container() if lesson.wide else example:
         try:
-            show(finding_html(lesson.finding(bench)))
+            show(finding_html(lesson.finding(given)))
         except TokenprismError as error:
             literal.show_error(error)
     with right:
         _show_place(lesson)
         with st.container(border=True, key="learn_quiz", gap="xsmall"):
-            _show_quiz(lesson, bench)
+            _show_quiz(lesson, given)
 
 
 def _show_place(lesson: Lesson) -> None:
@@ -69,42 +72,49 @@ def _show_place(lesson: Lesson) -> None:
 
 def _go_on() -> None:
     current = st.session_state[_CURRENT]
-    st.session_state[_CURRENT] = _NEXT.get(current, current)
+    state.put(_CURRENT, _NEXT.get(current, current))
 
 
-def _ask_for_input(lesson: Lesson, tokenizers: list[Tokenizer]) -> Bench:
+def _ask_for_input(lesson: Lesson, tokenizers: list[Tokenizer]) -> LessonInput:
     key = f"learn_{lesson.key}_text"
     if lesson.dials:
-        return Bench(tokenizers, get_tokenizer, numbers=_ask_for_numbers(lesson))
+        return LessonInput(tokenizers, get_tokenizer, numbers=_ask_for_numbers(lesson))
     if "\n" not in lesson.example and len(lesson.example) <= _LONGEST_LINE:
-        return Bench(
-            tokenizers, get_tokenizer, short_text("Try it: change this", key, lesson.example)
-        )
+        return LessonInput(tokenizers, get_tokenizer, short_text(TRY_IT, key, lesson.example))
     with st.container(gap="xsmall"):
-        text = long_text("Try it: change this", key, lesson.example)
+        text = long_text(TRY_IT, key, lesson.example)
         offer_shared_text(key)
-    return Bench(tokenizers, get_tokenizer, text)
+    return LessonInput(tokenizers, get_tokenizer, text)
 
 
 def _ask_for_numbers(lesson: Lesson) -> dict[str, int]:
     row, numbers = st.container(horizontal=True), {}
     for name, label, default, least, most, step in lesson.dials:
-        key = state.choice(f"learn_{lesson.key}_{name}", default, between=(least, most))
-        numbers[name] = row.number_input(label, least, most, step=step, key=key, width=188)
+        key = state.choice(
+            f"learn_{lesson.key}_{name}", default, between=(least, most), label=label
+        )
+        numbers[name] = row.number_input(
+            label, least, most, step=step, key=key, width=188, persist_state="session"
+        )
     return numbers
 
 
-def _show_quiz(lesson: Lesson, bench: Bench) -> None:
-    quiz = lesson.quiz(bench)
+def _show_quiz(lesson: Lesson, given: LessonInput) -> None:
+    quiz = lesson.question(given)
+    guesses: dict[int | None, str] = {None: "None"}
+    guesses |= quiz.options
     show(paragraph(quiz.question, "question"))
     with st.container(horizontal=True, vertical_alignment="center"):
         guess = st.segmented_control(
             "Your guess",
             quiz.options,
-            key=state.choice(f"learn_{lesson.key}_guess", None, [None, *quiz.options]),
+            format_func=quiz.options.__getitem__,
+            key=state.choice(f"learn_{lesson.key}_guess", None, guesses, label="Guess"),
+            persist_state="session",
             label_visibility="collapsed",
             wrap=True,
         )
-        revealed = st.toggle("Reveal", key=state.choice(f"learn_{lesson.key}_reveal", False))
+        key = state.choice(f"learn_{lesson.key}_reveal", False, label="Reveal")
+        revealed = st.toggle("Reveal", key=key, persist_state="session")
     if revealed:
         show(paragraph(quiz.verdict(guess), "answer"), finding_html(quiz.why))

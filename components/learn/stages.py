@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from components.learn.drawing import chips, labelled, line, paragraph, piece, show
+from components.learn.drawing import labelled, line, paragraph, show
 from components.learn.inputs import pick_one, short_text
+from components.widgets.token_html import box_html, chips_html
 from tokenprism.learn.stages import Stage, stages
 from tokenprism.tokenizers.base import Tokenizer
 
@@ -27,4 +28,8 @@ def show_stages(tokenizers: Mapping[str, Tokenizer]) -> None:
 
 
 def _output(tokenizer: Tokenizer, stage: Stage) -> str:
-    return chips(tokenizer, stage.ids) if stage.ids else line(map(piece, filter(None, stage.texts)))
+    return (
+        chips_html(tokenizer, stage.ids)
+        if stage.ids
+        else line(map(box_html, filter(None, stage.texts)))
+    )

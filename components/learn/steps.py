@@ -6,10 +6,11 @@ import streamlit as st
 
 from components import state
 from components.learn.choices import choices_html
-from components.learn.drawing import chip, line, paragraph, show
+from components.learn.drawing import line, paragraph, show
 from components.learn.inputs import pick_one, short_text
 from components.learn.tree import forest_html
-from tokenprism.learn.bpe import Step
+from components.widgets.token_html import chip_html
+from tokenprism.learn.bpe import WordState
 from tokenprism.learn.merging import BpeWalk, Move
 from tokenprism.learn.walks import walk
 from tokenprism.learn.wording import counted
@@ -43,16 +44,16 @@ def show_steps(tokenizers: Mapping[str, Tokenizer]) -> None:
 
 
 def _pick_step(last: int) -> int:
-    key = state.choice(_STEP, 0, between=(0, last))
+    key = state.choice(_STEP, 0, between=(0, last), label="Merges made")
     with st.container(horizontal=True, vertical_alignment="center"):
-        step: int = st.slider("Merges made", 0, last, key=key)
+        step: int = st.slider("Merges made", 0, last, key=key, persist_state="session")
         st.button("Back", on_click=_move, args=(-1, last))
         st.button("Merge", type="primary", on_click=_move, args=(1, last))
     return step
 
 
 def _move(by: int, last: int) -> None:
-    st.session_state[_STEP] = min(max(st.session_state[_STEP] + by, 0), last)
+    state.put(_STEP, min(max(st.session_state[_STEP] + by, 0), last))
 
 
 def _state_html(tokenizer: Tokenizer, replay: BpeWalk, step: int) -> str:
@@ -71,11 +72,11 @@ def _state_html(tokenizer: Tokenizer, replay: BpeWalk, step: int) -> str:
     return paragraph(f"Step {step}: {count}. {news}", "lead") + line(drawn, "words")
 
 
-def _word(tokenizer: Tokenizer, word: Step, move: Move | None) -> Iterator[str]:
+def _word(tokenizer: Tokenizer, word: WordState, move: Move | None) -> Iterator[str]:
     merging = range(move.start, move.stop) if move else range(0)
     for index, token in enumerate(word.tokens):
         if index:
             merge = word.merges[index - 1]
             kind = "rank next" if index - 1 in merging and index in merging else "rank"
             yield f'<span class="{kind}">{merge.rank if merge else "–"}</span>'
-        yield chip(tokenizer, token, below="", kind="next" if index in merging else "")
+        yield chip_html(tokenizer, token, below="", kind="next" if index in merging else "")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
+from components.learn.inputs import ClosedTokenizerError
 from components.state import tab_memory
 from components.widgets import literal
 from tokenprism.errors import TokenprismError
@@ -18,6 +19,8 @@ def run_tab(show: Callable[[Tokenizers], None], tokenizers: Tokenizers) -> None:
     with st.container(key="learn_open_tab"):
         try:
             show(tokenizers)
+        except ClosedTokenizerError as error:
+            st.info(literal.markdown(str(error)))
         except TokenprismError as error:
             literal.show_error(error)
     tab_memory.keep()

@@ -6,19 +6,21 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from components import state
-from components.learn.drawing import chips, labelled, paragraph, show
+from components.learn.drawing import labelled, paragraph, show
 from components.learn.inputs import long_text, offer_shared_text
 from components.widgets import literal
 from components.widgets.charts import SERIES_COLOURS, show_chart
+from components.widgets.downloads import download_button
 from components.widgets.picker import add_own_tokenizer
-from components.widgets.token_html import tokens_html
+from components.widgets.token_html import chips_html, tokens_html
 from tokenprism.errors import TokenprismError
 from tokenprism.learn import samples
 from tokenprism.learn.training import BYTES, Training, train
 from tokenprism.learn.wording import counted
-from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.own_files import read_tokenizer
 
 _TEXT = "learn_train_text"
+_SIZE = "learn_train_size"
 _KEPT = "_learn_trained"
 _OPENING_SIZE = 356
 _NEWEST_SHOWN = 12
@@ -45,8 +47,12 @@ def show_training() -> None:
             BYTES,
             largest,
             key=state.choice(
-                "learn_train_size", min(_OPENING_SIZE, largest), between=(BYTES, largest)
+                _SIZE,
+                min(_OPENING_SIZE, largest),
+                between=(BYTES, largest),
+                label="Vocabulary size",
             ),
+            persist_state="session",
         )
         name, data = f"my-bpe-{size}", trained.training.tokenizer_json(size)
         _offer(name, data)
@@ -54,10 +60,12 @@ def show_training() -> None:
         show(paragraph(_summary(trained, size), "lead"))
         show_chart(_chart(trained, size), alt="Tokens fall as the vocabulary grows")
 
-    tokenizer = HuggingFaceTokenizer.from_json(name, data)
+    tokenizer = read_tokenizer(name, data)
     newest = range(BYTES, size)[-_NEWEST_SHOWN:]
     rows = (
-        [("Newest tokens", "Last learned at the right", chips(tokenizer, newest))] if newest else []
+        [("Newest tokens", "Last learned at the right", chips_html(tokenizer, newest))]
+        if newest
+        else []
     )
     for label, sample in zip(trained.curves, filter(None, trained.texts), strict=True):
         note = f"Its first {_CHARACTERS_SHOWN} characters" if sample[_CHARACTERS_SHOWN:] else ""
@@ -70,10 +78,19 @@ def _trained(text: str, unseen: str) -> _Trained:
     kept: _Trained | None = st.session_state.get(_KEPT)
     if kept is None or kept.texts != (text, unseen):
         training = train(text)
+        if kept:
+            _carry_size_over(kept.training.largest_size, training.largest_size)
         named = {"Training text": text, "Unseen text": unseen}
         curves = {label: training.curve(sample) for label, sample in named.items() if sample}
         kept = st.session_state[_KEPT] = _Trained((text, unseen), training, curves)
     return kept
+
+
+def _carry_size_over(last_largest: int, largest: int) -> None:
+    """A slider with a new range would start again at its least, which has no merges."""
+    size = state.recall(_SIZE, _OPENING_SIZE)
+    # A size at the end of the last range was held down by that text, not chosen.
+    state.put(_SIZE, min(max(size, _OPENING_SIZE) if size == last_largest else size, largest))
 
 
 def _summary(trained: _Trained, size: int) -> str:
@@ -112,13 +129,8 @@ def _chart(trained: _Trained, size: int) -> go.Figure:
 def _offer(name: str, data: bytes) -> None:
     with st.container(horizontal=True):
         use = st.button("Use in Compare", type="primary", icon=":material/view_column:")
-        st.download_button(
-            "Download tokenizer.json",
-            data,
-            "tokenizer.json",
-            "application/json",
-            on_click="ignore",
-            icon=":material/download:",
+        download_button(
+            "Download tokenizer.json", lambda: data, "tokenizer.json", key="learn_download"
         )
     if use:
         try:

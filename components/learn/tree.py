@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from components.learn.drawing import chip, scrolling
+from components.learn.drawing import scrolling
+from components.widgets.token_html import chip_html
 from tokenprism.learn.merging import Node
 from tokenprism.tokenizers.base import Tokenizer
 
@@ -14,8 +15,8 @@ def forest_html(tokenizer: Tokenizer, trees: Sequence[Node], step: int) -> str:
 
 def _node(tokenizer: Tokenizer, node: Node, step: int) -> str:
     if not node.children:
-        return f'<div class="node">{chip(tokenizer, node.token, below="")}</div>'
+        return f'<div class="node">{chip_html(tokenizer, node.token, below="")}</div>'
     when = "later" if node.step > step else "newest" if node.step == step else "made"
     children = "".join(_node(tokenizer, child, step) for child in node.children)
-    made = chip(tokenizer, node.token, "whole" if node.rank is None else str(node.rank))
+    made = chip_html(tokenizer, node.token, "whole" if node.rank is None else str(node.rank))
     return f'<div class="node {when}"><div class="children">{children}</div>{made}</div>'

@@ -6,16 +6,16 @@ from html import escape
 import streamlit as st
 
 from components import state
-from components.learn.drawing import chips, paragraph, scrolling, show
+from components.learn.drawing import paragraph, scrolling, show
 from components.learn.inputs import long_text, pick_one, short_text
 from components.widgets import literal
+from components.widgets.token_html import chips_html
 from tokenprism.learn.decoding import decode, read_ids
 from tokenprism.learn.vocabulary import Share, id_in, vocabulary_of
 from tokenprism.learn.wording import counted
 from tokenprism.tokenizers.base import Tokenizer
 
-_ANY = "Any"
-_ORDERS = ["Shortest", "Longest"]
+_ORDERS = {"shortest": "Shortest", "longest": "Longest"}
 _EXAMPLE_IDS = "[13225, 11, 2375, 0]"
 
 
@@ -25,24 +25,35 @@ def show_vocabulary(tokenizers: Mapping[str, Tokenizer]) -> None:
         filters = st.container(horizontal=True, width="content")
         tokenizer = pick_one(tokenizers)
     vocabulary = vocabulary_of(tokenizer)
-    kinds = [_ANY, *(share.kind for share in vocabulary.shares)]
+    kinds = {share.kind.lower().replace(" ", "_"): share.kind for share in vocabulary.shares}
+    labels = {"any": "Any"} | kinds
     kind = filters.selectbox(
-        "Script", kinds, key=state.choice("learn_script", _ANY, kinds), width=210
+        "Script",
+        labels,
+        format_func=labels.__getitem__,
+        key=state.choice("learn_script", "any", labels),
+        width=210,
+        persist_state="session",
     )
     order = filters.segmented_control(
-        "Show first", _ORDERS, key=state.choice("learn_order", _ORDERS[0], _ORDERS), required=True
+        "Show first",
+        _ORDERS,
+        format_func=_ORDERS.__getitem__,
+        key=state.choice("learn_order", "shortest", _ORDERS),
+        required=True,
+        persist_state="session",
     )
 
-    found = vocabulary.search(query, None if kind == _ANY else kind, order == "Longest")
+    found = vocabulary.search(query, kinds.get(kind), order == "longest")
     summary = f"{found.total:,} of {counted(vocabulary.size, 'token')} match."
     if found.total > len(found.ids):
-        summary += f" These are the {len(found.ids)} {str(order).lower()}."
+        summary += f" These are the {len(found.ids)} {order}."
     results, scripts = st.columns([5, 3], gap="large")
     with results:
         show(
             _by_id(tokenizer, id_in(query)),
             paragraph(summary, "lead"),
-            chips(tokenizer, found.ids) if found.ids else "",
+            chips_html(tokenizer, found.ids) if found.ids else "",
         )
     with scripts:
         show(paragraph("Share of each script", "lead"), _shares(vocabulary.shares))
@@ -56,7 +67,10 @@ def show_decoder(tokenizers: Mapping[str, Tokenizer]) -> None:
     if decoded.warning:
         st.warning(literal.markdown(decoded.warning), icon=":material/help:")
     show(paragraph(f"{counted(len(decoded.ids), 'ID')}, read by {tokenizer.name}:", "lead"))
-    show(scrolling("Decoded text", escape(decoded.text), "decoded"), chips(tokenizer, decoded.ids))
+    show(
+        scrolling("Decoded text", escape(decoded.text), "decoded"),
+        chips_html(tokenizer, decoded.ids),
+    )
 
 
 def _by_id(tokenizer: Tokenizer, token: int | None) -> str:
@@ -64,7 +78,7 @@ def _by_id(tokenizer: Tokenizer, token: int | None) -> str:
         return ""
     if warning := decode(tokenizer, [token]).warning:
         return paragraph(warning, "lead")
-    return paragraph(f"ID {token} is:", "lead") + chips(tokenizer, [token])
+    return paragraph(f"ID {token} is:", "lead") + chips_html(tokenizer, [token])
 
 
 def _shares(shares: Sequence[Share]) -> str:

@@ -17,7 +17,7 @@ def test_bert_lowers_strips_splits_and_adds(load):
 @pytest.mark.parametrize(
     ("name", "normalized", "pieces"),
     [
-        ("cl100k_base", "ﬁn  2027", ("ﬁn", " ", " ", "202", "7")),
+        ("llama3", "ﬁn  2027", ("ﬁn", " ", " ", "202", "7")),
         ("gpt2", "ﬁn  2027", ("ﬁn", " ", " 2027")),
         ("smollm2", "ﬁn  2027", ("ﬁn", "  ", "2", "0", "2", "7")),
         ("mistral-v3", "▁ﬁn▁▁2027", ("▁ﬁn▁▁2027",)),

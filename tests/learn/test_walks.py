@@ -6,12 +6,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from tokenizers import models
 
-from tests.learn.conftest import BPE, EVERY_KIND, texts
+from tests.learn.conftest import BPE, EVERY_KIND, texts, wordpiece
 from tokenprism import TokenprismError
-from tokenprism.learn.bpe import Merge, merge_steps
+from tokenprism.learn.bpe import merge_steps
 from tokenprism.learn.walks import walk
 from tokenprism.learn.wording import token_label
 from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.stages import Merge
 
 
 def own(model, *added):
@@ -71,16 +72,16 @@ def test_a_word_that_no_merge_reaches_is_looked_up_whole(load):
     assert steps.ids == [load("llama3").ranks[" việc".encode()]]
 
 
-def test_wordpiece_shows_what_it_tried(load):
-    (word,) = walk(load("bert"), "Snowboarding").words
+def test_wordpiece_shows_what_it_tried():
+    tokenizer = wordpiece("snow", "##board", "##ing")
+    (word,) = walk(tokenizer, "Snowboarding").words
     assert word.bites[0].misses[:2] == ("snowboarding", "snowboardin")
-    reference = load("bert").backend.encode("Snowboarding").tokens
-    assert [token_label(load("bert"), token) for token in word.ids] == reference
+    assert [token_label(tokenizer, token) for token in word.ids] == ["snow", "##board", "##ing"]
 
 
-def test_one_unknown_character_loses_wordpiece_the_word(load):
-    (word,) = walk(load("bert"), "owl🦉").words
-    assert word.ids == (load("bert").unknown_id,)
+def test_one_unknown_character_loses_wordpiece_the_word():
+    (word,) = walk(wordpiece("owl"), "owl🦉").words
+    assert word.ids == (0,)
     assert "whole word" in word.note
 
 
@@ -112,10 +113,11 @@ def test_the_options_of_a_tokenizer_json_are_replayed(tokenizer, parts):
     assert walk(tokenizer, "".join(parts)).ids == tokenizer.encode("".join(parts))
 
 
-def test_steps_that_would_end_elsewhere_are_never_shown():
-    merges_dropped = models.BPE(numbered("a", "b", "ab"), [("a", "b")], dropout=1.0)
+def test_steps_that_would_end_elsewhere_are_never_shown(monkeypatch):
+    tokenizer = own(models.BPE(numbered("a", "b", "ab"), [("a", "b")]))
+    monkeypatch.setattr(tokenizer, "encode", lambda text: [0, 1])
     with pytest.raises(TokenprismError, match="would not end on the tokens"):
-        walk(own(merges_dropped), "ab")
+        walk(tokenizer, "ab")
 
 
 def test_a_model_without_steps_says_so():
@@ -126,4 +128,4 @@ def test_a_model_without_steps_says_so():
 @pytest.mark.parametrize(("text", "message"), [("", "no text"), ("a" * 121, "up to 120")])
 def test_no_text_and_too_much_are_refused(load, text, message):
     with pytest.raises(TokenprismError, match=message):
-        walk(load("cl100k_base"), text)
+        walk(load("llama3"), text)

@@ -6,24 +6,15 @@ To encode a word, start with its smallest tokens and replay the list: merge the 
 with the lowest rank, and repeat until no pair is on the list.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-
-@dataclass(frozen=True)
-class Merge:
-    """An entry of the list: its place in it, and the token that it makes."""
-
-    rank: int
-    token: int
-
-
-FindMerge = Callable[[int, int], Merge | None]
+from tokenprism.tokenizers.stages import FindMerge, Merge
 
 
 @dataclass(frozen=True)
-class Step:
+class WordState:
     """A word on its way. Pair `i` is `tokens[i]` with `tokens[i + 1]`."""
 
     tokens: tuple[int, ...]
@@ -31,7 +22,7 @@ class Step:
     best: int | None  # the pair that merges next; None when the word is finished
 
 
-def merge_steps(smallest_tokens: Sequence[int], find_merge: FindMerge) -> Iterator[Step]:
+def merge_steps(smallest_tokens: Sequence[int], find_merge: FindMerge) -> Iterator[WordState]:
     """Yield every state of a word, from its smallest tokens to its final ones.
 
     >>> merges = {(2, 3): Merge(rank=0, token=4), (1, 2): Merge(rank=1, token=5)}
@@ -43,8 +34,8 @@ def merge_steps(smallest_tokens: Sequence[int], find_merge: FindMerge) -> Iterat
         merges = tuple(find_merge(left, right) for left, right in pairwise(tokens))
         offers = [(merge.rank, pair, merge.token) for pair, merge in enumerate(merges) if merge]
         if not offers:
-            yield Step(tokens, merges, best=None)
+            yield WordState(tokens, merges, best=None)
             return
         _, best, merged = min(offers)  # the lowest rank; of equals, the leftmost
-        yield Step(tokens, merges, best)
+        yield WordState(tokens, merges, best)
         tokens = (*tokens[:best], merged, *tokens[best + 2 :])

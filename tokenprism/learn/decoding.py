@@ -9,13 +9,11 @@ from tokenprism.errors import TokenprismError
 from tokenprism.learn.limits import MAX_DECODED_IDS
 from tokenprism.learn.wording import listed, readable
 from tokenprism.tokenizers.base import Tokenizer
-from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
-from tokenprism.tokenizers.sentencepieces import SentencePieceTokenizer
 
 _MAX_CHARACTERS = 40 * MAX_DECODED_IDS
 _WRAPPER = re.compile(r"\b(?:tensor|array)\(|\b(?:dtype|device)=[\w.:']+")
 _ITEM = re.compile(r"""[^\s,;\[\](){}"'\ufeff]+""")
-_GROUPED = re.compile(r"[0-9]{1,3}[, ][0-9]{3}")
+_GROUPED = re.compile(r"[0-9]{1,3}[, \xa0\u202f][0-9]{3}")
 _OUTSIDERS_NAMED = 10
 
 
@@ -38,8 +36,10 @@ def read_ids(pasted: str) -> list[int]:
         raise TokenprismError(f"Up to {MAX_DECODED_IDS:,} IDs can be decoded at once.")
     if not items:
         raise TokenprismError("There are no IDs yet. Paste some, such as [15339, 1917].")
+    # "15 339" on its own is two IDs as people type them; in a column it may be one.
     cells = [cell.strip() for cell in re.split(r'[\n\t;"]', pasted.strip())]
-    if len(cells) > 1 and (grouped := next(filter(_GROUPED.fullmatch, cells), None)):
+    words = re.split(r", | ", pasted.strip().strip("[]()") if ", " in pasted else pasted.strip())
+    if grouped := next(filter(_GROUPED.fullmatch, cells * (len(cells) > 1) + words), None):
         raise TokenprismError(
             f"“{grouped}” could be one ID or two. Leave out thousands separators, "
             "or put a comma and a space between IDs."
@@ -56,16 +56,14 @@ def read_ids(pasted: str) -> list[int]:
 def decode(tokenizer: Tokenizer, ids: Sequence[int]) -> Decoded:
     """The text of the IDs. One outside the vocabulary is named, and marked where it stands.
 
-    >>> decode(load("cl100k_base"), [2579, 100261]).text
-    ' red‹ID 100261?›'
+    >>> decode(load("llama3"), [2579, 200261]).text
+    ' red‹ID 200261?›'
     """
     outside = [token for token in dict.fromkeys(ids) if not has_token(tokenizer, token)]
     text = "".join(
         _text(tokenizer, list(run)) if known else "".join(f"‹ID {token}?›" for token in run)
         for known, run in groupby(ids, lambda token: has_token(tokenizer, token))
     )
-    if isinstance(tokenizer, SentencePieceTokenizer):
-        text = text.removeprefix(" ")  # the word marker that it puts before every text
     return Decoded(tuple(ids), text, tuple(outside), _warning(tokenizer.name, outside))
 
 
@@ -80,10 +78,7 @@ def has_token(tokenizer: Tokenizer, token: int) -> bool:
 def _text(tokenizer: Tokenizer, ids: list[int]) -> str:
     data = b"".join(map(tokenizer.token_bytes, ids))
     text = readable(data)
-    if isinstance(tokenizer, HuggingFaceTokenizer) and text.encode() == data:
-        # Only the file's decoder knows where WordPiece's spaces go.
-        return str(tokenizer.backend.decode(ids, skip_special_tokens=False))
-    return text
+    return tokenizer.decode(ids) if text.encode() == data else text
 
 
 def _warning(name: str, outside: list[int]) -> str | None:

@@ -6,8 +6,8 @@ from heapq import merge as interleave
 from itertools import pairwise
 from math import inf
 
-from tokenprism.learn.bpe import Step, merge_steps
-from tokenprism.learn.parts.base import BpeModel, Word
+from tokenprism.learn.bpe import WordState, merge_steps
+from tokenprism.tokenizers.stages import BpeModel, Word
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Move:
     stop: int
     token: int
     rank: int | None  # None when the word is looked up whole
-    result: Step
+    result: WordState
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Node:
 
 @dataclass(frozen=True)
 class BpeWalk:
-    start: tuple[Step, ...]  # one for each word
+    start: tuple[WordState, ...]  # one for each word
     moves: tuple[Move, ...]
     trees: tuple[Node, ...]  # one for each final token
 
@@ -42,7 +42,7 @@ class BpeWalk:
     def ids(self) -> list[int]:
         return [token for word in self.words_after(len(self.moves)) for token in word.tokens]
 
-    def words_after(self, steps: int) -> list[Step]:
+    def words_after(self, steps: int) -> list[WordState]:
         words = list(self.start)
         for move in self.moves[:steps]:
             words[move.word] = move.result
@@ -65,16 +65,16 @@ def _smallest_tokens(model: BpeModel, word: Word) -> list[int]:
     return model.smallest_tokens(word.spelling) if word.reserved is None else [word.reserved]
 
 
-def _moves(word: int, steps: list[Step], whole: int | None) -> Iterator[Move]:
+def _moves(word: int, steps: list[WordState], whole: int | None) -> Iterator[Move]:
     for before, after in pairwise(steps):
         if before.best is not None and (merge := before.merges[before.best]):
             yield Move(word, before.best, before.best + 2, merge.token, merge.rank, after)
     # Some vocabularies hold words that no chain of merges reaches.
     if whole is not None and steps[-1].tokens != (whole,):
-        yield Move(word, 0, len(steps[-1].tokens), whole, None, Step((whole,), (), best=None))
+        yield Move(word, 0, len(steps[-1].tokens), whole, None, WordState((whole,), (), best=None))
 
 
-def _trees(start: Sequence[Step], moves: Sequence[Move]) -> tuple[Node, ...]:
+def _trees(start: Sequence[WordState], moves: Sequence[Move]) -> tuple[Node, ...]:
     words = [[Node(token) for token in word.tokens] for word in start]
     for step, move in enumerate(moves, start=1):
         nodes, merged = words[move.word], slice(move.start, move.stop)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from tokenprism.learn.limits import MAX_DRAWN_CHARACTERS, checked_text
-from tokenprism.learn.parts import parts_of
 from tokenprism.learn.wording import counted
 from tokenprism.tokenizers.base import Tokenizer
 
@@ -21,30 +20,29 @@ class Stage:
 def stages(tokenizer: Tokenizer, text: str) -> tuple[Stage, Stage, Stage, Stage]:
     """The text after normalizing, pre-splitting, the model and added tokens.
 
-    >>> stages(load("cl100k_base"), "It's 2027")[1].texts
+    >>> stages(load("llama3"), "It's 2027")[1].texts
     ('It', "'s", ' ', '202', '7')
     """
     text = checked_text(text, MAX_DRAWN_CHARACTERS, "Stages")
     # First, because the adapter turns a faulty file's panic into a clear error.
     ids = tuple(tokenizer.encode(text))
     framed = tuple(tokenizer.encode(text, added=True))
-    parts = parts_of(tokenizer)
-    normalized = parts.normalize(text)
-    words = tuple(word.text for word in parts.pre_split(text))
+    normalized = tokenizer.normalize(text)
+    words = tuple(word.text for word in tokenizer.pre_split(text))
 
     normalizing = "None: the text goes on exactly as typed."
-    if parts.normalizer:
+    if tokenizer.stage_names.normalizer:
         outcome = "This text stays the same." if normalized == text else "This text changes."
-        normalizing = f"Rule: {parts.normalizer}. {outcome}"
+        normalizing = f"Rule: {tokenizer.stage_names.normalizer}. {outcome}"
     splitting = "None: only the vocabulary decides where a token ends."
-    if parts.splitter:
-        splitting = f"Rule: {parts.splitter}. No token can cross these cuts."
+    if tokenizer.stage_names.splitter:
+        splitting = f"Rule: {tokenizer.stage_names.splitter}. No token can cross these cuts."
     adding = "None: nothing is put around a plain text."
     if framed != ids:
         adding = f"{counted(len(framed) - len(ids), 'token')} that you did not type, for the model."
     return (
         Stage("Normalize", normalizing, texts=(normalized,)),
         Stage("Pre-split", f"{counted(len(words), 'piece')}. {splitting}", texts=words),
-        Stage("Model", f"{counted(len(ids), 'token')}, by {parts.model_name}.", ids=ids),
+        Stage("Model", f"{counted(len(ids), 'token')}, by {tokenizer.stage_names.model}.", ids=ids),
         Stage("Add tokens", adding, ids=framed),
     )

@@ -10,10 +10,13 @@ import numpy as np
 from cachetools import cached
 
 from tokenprism.learn.scripts import KINDS, SPECIAL, kind_of
+from tokenprism.learn.wording import marked_bytes
 from tokenprism.text import repair_surrogates
 from tokenprism.tokenizers.base import Tokenizer
 
 SHOWN = 60
+_SIGNS = str.maketrans("▁Ġ·␣Ċ↵→", "    \n\n\t")
+_BYTE = re.compile("(?:‹|<0x)([0-9A-F]{2})(?:›|>)".encode(), re.IGNORECASE)
 _ID = re.compile(r"#?([0-9]{1,10}|[0-9]{1,3}(?:[, ][0-9]{3}){1,2})")
 
 
@@ -37,7 +40,10 @@ class Vocabulary:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokens = tokenizer.vocabulary()
-        texts = {token: data.decode(errors="surrogateescape") for token, data in tokens.items()}
+        texts = {
+            token: marked_bytes(data, tokenizer.spelling(token)).decode(errors="surrogateescape")
+            for token, data in tokens.items()
+        }
         ids = sorted(texts, key=lambda token: (len(texts[token]), token))
         kinds = [SPECIAL if t in tokenizer.special_ids else kind_of(tokens[t]) for t in ids]
         self.size = len(ids)
@@ -50,8 +56,11 @@ class Vocabulary:
         self._owners = np.arange(len(ids), dtype=np.int32).repeat([len(text) for text in folded])
 
     def search(self, query: str, kind: str | None = None, longest_first: bool = False) -> Found:
-        """The tokens that hold `query` in any letter case; all of them if it is empty."""
-        wanted = self._holding(repair_surrogates(query).casefold())
+        """The tokens that hold `query` in any letter case, as typed or as tokens are drawn."""
+        query = repair_surrogates(query)
+        wanted = self._holding(query.casefold())
+        if (meant := _undrawn(query)) != query:
+            wanted |= self._holding(meant.casefold())
         if kind is not None:
             wanted &= self._kinds == KINDS.index(kind)
         ids = self._ids[wanted][:: -1 if longest_first else 1]
@@ -75,7 +84,7 @@ class Vocabulary:
 @cached(WeakKeyDictionary(), key=lambda tokenizer: tokenizer, lock=Lock())
 def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
     """
-    >>> vocabulary_of(load("cl100k_base")).search(" strawberry").ids
+    >>> vocabulary_of(load("llama3")).search(" strawberry").ids
     (73700, 89077)
     """
     return Vocabulary(tokenizer)
@@ -85,6 +94,12 @@ def id_in(query: str) -> int | None:
     """The ID that a search may stand for: "2579", "#2579" or "2,579"."""
     found = _ID.fullmatch(query.strip())
     return int(re.sub("[, ]", "", found[1])) if found else None
+
+
+def _undrawn(query: str) -> str:
+    """The text behind the signs for spaces, line ends, tabs and single bytes."""
+    data = _BYTE.sub(lambda byte: bytes.fromhex(byte[1].decode()), query.translate(_SIGNS).encode())
+    return data.decode(errors="surrogateescape")
 
 
 def _code_points(text: str) -> np.typing.NDArray[np.uint32]:

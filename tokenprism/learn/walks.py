@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from tokenprism.errors import TokenprismError
 from tokenprism.learn.limits import MAX_WALK_CHARACTERS, checked_text
 from tokenprism.learn.merging import BpeWalk, walk_bpe
-from tokenprism.learn.parts import parts_of
-from tokenprism.learn.parts.base import BpeModel, UnigramModel, Word, WordPieceModel
 from tokenprism.learn.unigram import Cut, best_cuts
 from tokenprism.learn.wordpiece import Bite, bites
 from tokenprism.tokenizers.base import Tokenizer
+from tokenprism.tokenizers.stages import BpeModel, UnigramModel, Word, WordPieceModel
 
 CUTS_SHOWN = 5
 
@@ -38,14 +37,13 @@ class ChoiceWalk:
 def walk(tokenizer: Tokenizer, text: str) -> BpeWalk | ChoiceWalk:
     """Replay the model on a short text. The result's `ids` are always the tokenizer's own.
 
-    >>> steps = walk(load("cl100k_base"), " red")
+    >>> steps = walk(load("llama3"), " red")
     >>> len(steps.moves), steps.ids
     (3, [2579])
     """
     text = checked_text(text, MAX_WALK_CHARACTERS, "Stepping through")
     expected = tokenizer.encode(text)
-    parts = parts_of(tokenizer)
-    model, words = parts.model, parts.pre_split(text)
+    model, words = tokenizer.inner_model, tokenizer.pre_split(text)
     replay: BpeWalk | ChoiceWalk
     if isinstance(model, BpeModel):
         replay = walk_bpe(model, words)

@@ -40,10 +40,13 @@ def readable(data: bytes) -> str:
 
 
 def token_label(tokenizer: Tokenizer, token: int) -> str:
-    """A token as text. Marks that set it apart from a like token, such as "##", are kept."""
-    data, spelling = tokenizer.token_bytes(token), tokenizer.spelling(token)
+    return readable(marked_bytes(tokenizer.token_bytes(token), tokenizer.spelling(token)))
+
+
+def marked_bytes(data: bytes, spelling: str) -> bytes:
+    """A token's bytes, with the marks that set it apart from a like token, such as "##"."""
     marked = spelling.startswith("##") or spelling.endswith("</w>")
-    return readable(spelling.encode() if marked and data in spelling.encode() else data)
+    return spelling.encode() if marked and data in spelling.encode() else data
 
 
 def word_count(text: str) -> int | None:

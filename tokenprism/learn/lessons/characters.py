@@ -1,40 +1,41 @@
 """Emoji, bytes and other scripts."""
 
 from tokenprism.learn.lessons.lesson import (
-    Bench,
     Cell,
     Chips,
     Finding,
     Lesson,
+    LessonInput,
     Table,
     Typed,
     count_quiz,
+    inside_a_text,
     strips,
-    token_tally,
+    token_counts,
 )
 from tokenprism.learn.wording import counted
 
 _ASTRONAUT = "👩\u200d🚀"
 
 
-def _study(bench: Bench) -> Finding:
-    shown, text = strips(bench), bench.text
+def _study(given: LessonInput) -> Finding:
+    shown, text = strips(given), given.text
     size = f"{counted(len(text), 'character')} in {counted(len(text.encode()), 'byte')}"
-    return Finding(f"{size}: {token_tally(shown)}.", shown, [_closer_look(bench)])
+    return Finding(f"{size}: {token_counts(shown)}.", shown, [_closer_look(given)])
 
 
-def _closer_look(bench: Bench) -> Table:
+def _closer_look(given: LessonInput) -> Table:
     """One character of each length in bytes, longest first."""
-    by_length = {len(character.encode()): character for character in reversed(bench.text.strip())}
+    by_length = {len(character.encode()): character for character in reversed(given.text.strip())}
     rows: list[list[Cell]] = [
         [
             Typed(c),
             c.encode().hex(" ").upper(),
-            Chips(bench.first, bench.first.encode(c)),
+            Chips(given.first, inside_a_text(given.first, c).ids),
         ]
         for _, c in sorted(by_length.items(), reverse=True)
     ]
-    header = ["Character", "UTF-8 bytes", f"Alone, in {bench.first.name}"]
+    header = ["Character", "UTF-8 bytes", f"Alone, in {given.first.name}"]
     return Table("One character of each size", header, rows)
 
 

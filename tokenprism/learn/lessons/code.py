@@ -2,22 +2,38 @@
 
 import re
 
-from tokenprism.learn.lessons.lesson import Bench, Finding, Lesson, Table, count_quiz, strips, tally
+from tokenprism.learn.lessons.lesson import (
+    Finding,
+    Lesson,
+    LessonInput,
+    Table,
+    count_quiz,
+    counts_in,
+    strips,
+)
 
-_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_INDENT = re.compile(r"^[^\S\r\n]++(?=\S)", re.MULTILINE)
 
 
-def _study(bench: Bench) -> Finding:
-    text, shown = bench.text, strips(bench)
+def _study(given: LessonInput) -> Finding:
+    text, shown = given.text, strips(given)
     flat = _INDENT.sub("", text)
     if flat == text:
         return Finding("No line is indented. Start one with a few spaces.", shown)
-    tabbed = _INDENT.sub(lambda indent: indent[0].replace(" " * 4, "\t"), text)
-    costs = [(t.name, t.count(text) - t.count(flat)) for t in bench.tokenizers]
-    rows = [[t.name, *(f"{t.count(v):,}" for v in (text, tabbed, flat))] for t in bench.tokenizers]
-    header = ["Tokenizer", "As typed", "A tab for four spaces", "No indentation"]
+    level = min(filter(None, (one.strip("\t") for one in _INDENT.findall(text))), default="\t")
+    tabbed = _INDENT.sub(lambda indent: indent[0].replace(level, "\t"), text)
+    costs = [(one, one.count(text) - one.count(flat)) for one in given.tokenizers]
+    # A word can be cheaper after a space than at the start of a line.
+    adds = counts_in([(one, cost) for one, cost in costs if cost >= 0])
+    saves = counts_in([(one, -cost) for one, cost in costs if cost < 0])
+    effects = [f"{verb} {counts}" for verb, counts in [("adds", adds), ("saves", saves)] if counts]
+    rows = [
+        [one.name, *(one.certainty.mark(f"{one.count(way):,}") for way in (text, tabbed, flat))]
+        for one in given.tokenizers
+    ]
+    header = ["Tokenizer", "As typed", "A tab a level", "No indentation"]
     table = Table("Tokens for each way to indent", header, rows)
-    return Finding(f"The indentation adds {tally(costs)}.", shown, [table])
+    return Finding(f"The indentation {', and '.join(effects)}.", shown, [table])
 
 
 CODE = Lesson(

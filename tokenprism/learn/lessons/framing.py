@@ -1,23 +1,22 @@
 """Special tokens and chat framing."""
 
-from tokenprism.errors import UnavailableError
 from tokenprism.learn.lessons.lesson import (
-    Bench,
     Finding,
     Lesson,
+    LessonInput,
     Quiz,
     Strip,
     Table,
+    counts_in,
     strips,
-    tally,
-    token_tally,
+    token_counts,
 )
 from tokenprism.learn.wording import counted
-from tokenprism.requests.counting import Meter
-from tokenprism.requests.reading import read_request
+from tokenprism.models import find_model
+from tokenprism.requests import RequestCounter, read_request
 from tokenprism.tokenizers.base import Tokenizer
 
-_CHAT_MODEL = "gpt-5.6-terra"
+_CHAT_MODEL = "llama-4-maverick"  # Its framing is published, and it needs no download.
 _MARKER = "<|endoftext|>"
 
 
@@ -32,30 +31,27 @@ def _controls(shown: Strip) -> int:
     return sum(t in tokenizer.special_ids and t != tokenizer.unknown_id for t in shown.tokens.ids)
 
 
-def _study(bench: Bench) -> Finding:
-    shown = [_with_controls(tokenizer, bench.text) for tokenizer in bench.tokenizers]
-    found = tally([(each.label, _controls(each)) for each in shown], "special token")
+def _study(given: LessonInput) -> Finding:
+    shown = [_with_controls(tokenizer, given.text) for tokenizer in given.tokenizers]
+    found = counts_in([(each.tokens.tokenizer, _controls(each)) for each in shown], "special token")
     summary = f"With markers obeyed and the model's own additions: {found}."
-    body = {"model": _CHAT_MODEL, "messages": [{"role": "user", "content": bench.text}]}
-    request = read_request(body)
-    try:
-        count = Meter.for_request(request, bench.load).count(request, sections=False)
-    except UnavailableError as error:
-        return Finding(summary, shown, note=f"Chat framing cannot be counted now. {error}")
+    model = find_model(_CHAT_MODEL)
+    request = read_request({"messages": [{"role": "user", "content": given.text}]}, model)
+    count = RequestCounter(model, given.load(model.name)).count(request, sections=False)
     rows = [[part.label, f"{part.tokens:,}"] for part in count.parts]
-    rows.append([f"Total ({count.accuracy})", count.total])
-    caption = f"The same text as a chat message to {_CHAT_MODEL}, where markers are plain text"
-    return Finding(summary, shown, [Table(caption, ["Part", "Tokens"], rows)], note=count.reason)
+    rows.append(["Total", str(count.figure)])
+    caption = f"The same text as a chat message to {model.title}, where markers are plain text"
+    return Finding(summary, shown, [Table(caption, ["Part", "Tokens"], rows)])
 
 
-def _quiz(bench: Bench) -> Quiz:
+def _quiz(given: LessonInput) -> Quiz:
     question = (
         f"A user types {_MARKER} and it is read as plain text. "
-        f"How many tokens is it in {bench.first.name}?"
+        f"How many tokens is it in {given.first.name}?"
     )
-    shown = strips(bench.with_text(_MARKER))
-    why = Finding(f"As plain text it is cut like anything else: {token_tally(shown)}.", shown)
-    return Quiz(question, bench.first.count(_MARKER), (1, 2, 4, 9), why)
+    shown = strips(given.with_text(_MARKER))
+    why = Finding(f"As plain text it is cut like anything else: {token_counts(shown)}.", shown)
+    return Quiz(question, given.first.count(_MARKER), (1, 2, 4, 9), why)
 
 
 FRAMING = Lesson(
@@ -66,6 +62,7 @@ FRAMING = Lesson(
     "has its own, and another's marker is just text to it. A chat wraps every message in such "
     "tokens, so a request costs more than its words.",
     example="Goodbye.<|endoftext|></s>",
+    needs_ids=True,
     study=_study,
     quiz=_quiz,
 )

@@ -1,7 +1,16 @@
 """An ID means nothing outside its encoding."""
 
 from tokenprism.learn.decoding import has_token
-from tokenprism.learn.lessons.lesson import Bench, Cell, Chips, Finding, Lesson, Quiz, Table, tally
+from tokenprism.learn.lessons.lesson import (
+    Cell,
+    Chips,
+    Finding,
+    Lesson,
+    LessonInput,
+    Quiz,
+    Table,
+    counts_in,
+)
 from tokenprism.learn.wording import counted
 from tokenprism.tokenizers.base import Tokenizer
 
@@ -9,39 +18,39 @@ _QUIZ_TEXT = "Meet me at noon!"
 _SPARES = ("mistral-v3", "llama3")  # these need no download
 
 
-def _readers(bench: Bench) -> list[Tokenizer]:
+def _readers(given: LessonInput) -> list[Tokenizer]:
     """The other tokenizers; with only one loaded, a spare one under its own name."""
-    spare = next(name for name in _SPARES if name != bench.first.name)
-    return list(bench.tokenizers[1:]) or [bench.load(spare)]
+    spare = next(name for name in _SPARES if name != given.first.name)
+    return list(given.tokenizers[1:]) or [given.load(spare)]
 
 
 def _agreeing(writer: Tokenizer, reader: Tokenizer, ids: list[int]) -> int:
     return sum(has_token(reader, i) and reader.token_bytes(i) == writer.token_bytes(i) for i in ids)
 
 
-def _study(bench: Bench) -> Finding:
-    writer, readers = bench.first, _readers(bench)
-    ids = writer.encode(bench.text)
+def _study(given: LessonInput) -> Finding:
+    writer, readers = given.first, _readers(given)
+    ids = writer.encode(given.text)
     rows: list[list[Cell]] = [[f"Written by {writer.name}", Chips(writer, ids)]]
     rows += [[f"Read by {reader.name}", Chips(reader, ids)] for reader in readers]
-    same = [(reader.name, _agreeing(writer, reader, ids)) for reader in readers]
+    same = [(reader, _agreeing(writer, reader, ids)) for reader in readers]
     return Finding(
         f"{writer.name} writes {counted(len(ids), 'ID')}. Keeping their meaning: "
-        f"{tally(same, 'ID')}.",
+        f"{counts_in(same, 'ID')}.",
         tables=[
             Table("The same IDs, looked up in each vocabulary", ["Vocabulary", "Tokens"], rows)
         ],
     )
 
 
-def _quiz(bench: Bench) -> Quiz:
-    writer, reader = bench.first, _readers(bench)[0]
+def _quiz(given: LessonInput) -> Quiz:
+    writer, reader = given.first, _readers(given)[0]
     ids = writer.encode(_QUIZ_TEXT)
     question = (
         f"{writer.name} turns “{_QUIZ_TEXT}” into {counted(len(ids), 'ID')}. "
         f"How many of them mean the same to {reader.name}?"
     )
-    why = _study(bench.with_text(_QUIZ_TEXT))
+    why = _study(given.with_text(_QUIZ_TEXT))
     return Quiz(question, _agreeing(writer, reader, ids), (0, 1, 2, 4), why)
 
 
@@ -54,6 +63,7 @@ IDS = Lesson(
     "to stand there, unless one list was built from the other.",
     example="The cat sat on the mat.",
     longest_text=200,
+    needs_ids=True,
     study=_study,
     quiz=_quiz,
 )

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from tokenprism.figure import Certainty
 from tokenprism.learn.limits import MAX_DRAWN_CHARACTERS, checked_text
 from tokenprism.learn.wording import counted, listed
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.tokenization import Tokenization
 
+_BUILT_IN = "llama3"
+
 
 @dataclass(frozen=True)
-class Bench:
+class LessonInput:
     """What a lesson works with: the class's tokenizers and the student's input."""
 
     tokenizers: Sequence[Tokenizer]
@@ -22,10 +25,16 @@ class Bench:
     numbers: Mapping[str, int] = field(default_factory=dict)
 
     @property
-    def first(self) -> Tokenizer:
-        return self.tokenizers[0]
+    def with_ids(self) -> list[Tokenizer]:
+        """Those with a published vocabulary; without any, a built-in one under its own name."""
+        return [one for one in self.tokenizers if one.has_ids] or [self.load(_BUILT_IN)]
 
-    def with_text(self, text: str) -> "Bench":
+    @property
+    def first(self) -> Tokenizer:
+        """The one that questions ask about."""
+        return self.with_ids[0]
+
+    def with_text(self, text: str) -> "LessonInput":
         return replace(self, text=text)
 
 
@@ -62,6 +71,7 @@ class Table(NamedTuple):
     caption: str
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
+    wraps: bool = False  # its cells explain themselves, so a long row may go on below
 
 
 @dataclass(frozen=True)
@@ -85,15 +95,18 @@ class Quiz:
     why: Finding
 
     @property
-    def options(self) -> list[str]:
-        ranges = [(start, stop - 1) for start, stop in pairwise(self.edges)]
-        closed = [f"{a:,}" if a == b else f"{a:,} to {b:,}" for a, b in ranges]
-        return [*closed, f"{self.edges[-1]:,} or more"]
+    def options(self) -> dict[int, str]:
+        """Each range's label, by its start."""
+        closed = {
+            start: f"{start:,}" + f" to {stop - 1:,}" * (stop - start > 1)
+            for start, stop in pairwise(self.edges)
+        }
+        return closed | {self.edges[-1]: f"{self.edges[-1]:,} or more"}
 
-    def verdict(self, guess: str | None) -> str:
+    def verdict(self, guess: int | None) -> str:
         if guess is None:
             return f"The answer is {self.answer:,}."
-        right = self.options.index(guess) + 1 == bisect_right(self.edges, self.answer)
+        right = self.edges.index(guess) + 1 == bisect_right(self.edges, self.answer)
         return f"{'Right:' if right else 'Not quite: it is'} {self.answer:,}."
 
 
@@ -114,53 +127,85 @@ class Lesson:
     name: str  # short, for the list of lessons
     title: str
     idea: str
-    study: Callable[[Bench], Finding]
-    quiz: Callable[[Bench], Quiz]
+    study: Callable[[LessonInput], Finding]
+    quiz: Callable[[LessonInput], Quiz]
     example: str = ""  # empty for a lesson that has dials in place of a text
     dials: tuple[Dial, ...] = ()
     longest_text: int = MAX_DRAWN_CHARACTERS
     wide: bool = False  # its tables need the whole page, under the question
+    needs_ids: bool = False
 
-    def finding(self, bench: Bench) -> Finding:
-        if self.example:
-            bench = bench.with_text(checked_text(bench.text, self.longest_text, "This lesson"))
-        return self.study(bench)
+    def finding(self, given: LessonInput) -> Finding:
+        if not self.example:
+            return self.study(given)
+        text = checked_text(given.text, self.longest_text, "This lesson")
+        usable, notes = self._usable(given)
+        found = self.study(usable.with_text(text))
+        return replace(found, note=" ".join(filter(None, [found.note, *notes])))
+
+    def question(self, given: LessonInput) -> Quiz:
+        return self.quiz(self._usable(given)[0])
+
+    def _usable(self, given: LessonInput) -> tuple[LessonInput, list[str]]:
+        """Without the tokenizers that cannot show this lesson, and what to say of them all."""
+        usable, notes = [], []
+        for one in given.tokenizers:
+            if one.certainty is Certainty.ROUGH:
+                notes.append(f"{one.name} is left out. {one.estimate}")
+            elif self.needs_ids and not one.has_ids:
+                notes.append(f"{one.name} is left out, as its vocabulary is not published.")
+            else:
+                usable.append(one)
+                notes += [f"{one.name}: {one.estimate}"] if one.estimate else []
+        return replace(given, tokenizers=usable or given.with_ids), notes
 
 
-def strips(bench: Bench) -> list[Strip]:
+def strips(given: LessonInput) -> list[Strip]:
     """The text as each tokenizer cuts it."""
-    return [strip(tokenizer.name, tokenizer.tokenize(bench.text)) for tokenizer in bench.tokenizers]
+    return [strip(tokenizer.tokenize(given.text)) for tokenizer in given.tokenizers]
 
 
-def strip(label: str, tokens: Tokenization) -> Strip:
-    note = counted(len(tokens), "token")
-    if unknown := sum(token == tokens.tokenizer.unknown_id for token in tokens.ids):
+def strip(tokens: Tokenization) -> Strip:
+    note = tokens.tokenizer.certainty.mark(counted(len(tokens), "token"))
+    if unknown := unknown_tokens(tokens):
         note += f", {unknown:,} unknown"
-    return Strip(label, tokens, note)
+    return Strip(tokens.tokenizer.name, tokens, note)
 
 
-def tally(counts: Sequence[tuple[str, int]], noun: str = "token") -> str:
+def unknown_tokens(tokens: Tokenization) -> int:
+    return int((tokens.id_array == tokens.tokenizer.unknown_id).sum())
+
+
+def inside_a_text(tokenizer: Tokenizer, text: str) -> Tokenization:
+    """Without the word marker that some tokenizers put at the start of every text."""
+    return tokenizer.tokenize_block(text, special=False, continued=True)
+
+
+def counts_in(counts: Sequence[tuple[Tokenizer, int]], noun: str = "token") -> str:
     """
-    >>> tally([("a", 2), ("b", 2), ("c", 1)])
-    '2 tokens in a and b; 1 token in c'
+    >>> counts_in([(load("llama3"), 2), (load("llama4"), 2), (load("mistral-v3"), 1)])
+    '2 tokens in llama3 and llama4; 1 token in mistral-v3'
     """
-    names: dict[int, list[str]] = {}
-    for name, count in counts:
-        names.setdefault(count, []).append(name)
-    return "; ".join(f"{counted(count, noun)} in {listed(names[count])}" for count in names)
+    names: dict[str, list[str]] = {}
+    for one, count in counts:
+        names.setdefault(one.certainty.mark(counted(count, noun)), []).append(one.name)
+    return "; ".join(f"{count} in {listed(names[count])}" for count in names)
 
 
-def token_tally(shown: Sequence[Strip]) -> str:
-    return tally([(each.label, len(each.tokens)) for each in shown])
+def token_counts(shown: Sequence[Strip]) -> str:
+    """A count that is low because text was lost says so."""
+    losing = [each.label for each in shown if unknown_tokens(each.tokens)]
+    counts = counts_in([(each.tokens.tokenizer, len(each.tokens)) for each in shown])
+    return counts + (f". Text is lost as unknown in {listed(losing)}" if losing else "")
 
 
 def count_quiz(
-    study: Callable[[Bench], Finding], text: str, described: str, edges: tuple[int, ...]
-) -> Callable[[Bench], Quiz]:
+    study: Callable[[LessonInput], Finding], text: str, described: str, edges: tuple[int, ...]
+) -> Callable[[LessonInput], Quiz]:
     """The commonest question: how many tokens is this text?"""
 
-    def quiz(bench: Bench) -> Quiz:
-        question = f"How many tokens does {bench.first.name} make of {described.format(text)}?"
-        return Quiz(question, bench.first.count(text), edges, study(bench.with_text(text)))
+    def quiz(given: LessonInput) -> Quiz:
+        question = f"How many tokens does {given.first.name} make of {described.format(text)}?"
+        return Quiz(question, given.first.count(text), edges, study(given.with_text(text)))
 
     return quiz

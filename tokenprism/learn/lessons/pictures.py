@@ -2,25 +2,25 @@
 
 from tokenprism.errors import TokenprismError
 from tokenprism.images import image_tokens
-from tokenprism.learn.lessons.lesson import Bench, Dial, Finding, Lesson, Quiz, Table
+from tokenprism.learn.lessons.lesson import Dial, Finding, Lesson, LessonInput, Quiz, Table
 from tokenprism.learn.wording import counted
+from tokenprism.models import find_model
 
 _MODELS = ("gpt-5.6-terra", "claude-sonnet-5-5", "gemini-3.8-flash", "voyage-multimodal-3.5")
 _PHOTO = (4032, 3024)
 
 
-def _row(model: str, width: int, height: int) -> list[str]:
+def _row(name: str, width: int, height: int) -> list[str]:
+    model = find_model(name)
     try:
         count = image_tokens(width, height, model)
     except TokenprismError as refusal:
-        return [model, "Refused", str(refusal)]
-    if count.estimate:
-        return [model, f"about {count.tokens:,}", " ".join([*count.steps, count.estimate])]
-    return [model, f"{count.tokens:,}", " ".join(count.steps)]
+        return [model.title, "Refused", str(refusal)]
+    return [model.title, str(count.figure), " ".join([*count.steps, *count.figure.reasons])]
 
 
-def _study(bench: Bench) -> Finding:
-    width, height = bench.numbers["width"], bench.numbers["height"]
+def _study(given: LessonInput) -> Finding:
+    width, height = given.numbers["width"], given.numbers["height"]
     rows = [_row(model, width, height) for model in _MODELS]
     return Finding(
         f"{width:,} × {height:,} is {counted(width * height, 'pixel')}. Each maker counts them "
@@ -30,9 +30,11 @@ def _study(bench: Bench) -> Finding:
     )
 
 
-def _quiz(bench: Bench) -> Quiz:
-    (width, height), model = _PHOTO, _MODELS[0]
-    question = f"How many tokens is a phone's photo of {width:,} × {height:,} pixels to {model}?"
+def _quiz(given: LessonInput) -> Quiz:
+    (width, height), model = _PHOTO, find_model(_MODELS[0])
+    question = (
+        f"How many tokens is a phone's photo of {width:,} × {height:,} pixels to {model.title}?"
+    )
     count = image_tokens(width, height, model)
     return Quiz(question, count.tokens, (1, 100, 1_000, 10_000), Finding(" ".join(count.steps)))
 

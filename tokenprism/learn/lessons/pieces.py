@@ -1,60 +1,87 @@
 """Tokens are not words or characters; rare words; numbers."""
 
-import re
+import regex
 
 from tokenprism.learn.lessons.lesson import (
-    Bench,
     Finding,
     Lesson,
+    LessonInput,
+    Quiz,
     Strip,
     count_quiz,
+    counts_in,
+    inside_a_text,
+    strip,
     strips,
-    tally,
-    token_tally,
+    token_counts,
+    unknown_tokens,
 )
-from tokenprism.learn.wording import counted, word_count
+from tokenprism.learn.wording import counted, listed, word_count
+from tokenprism.tokenizers.tokenization import Tokenization
+
+_PUNCTUATION_AROUND = regex.compile(r"^\p{P}+|(?<!\p{P})\p{P}++$")
 
 
-def _compare_units(bench: Bench) -> Finding:
-    shown, words = strips(bench), word_count(bench.text)
-    size = counted(len(bench.text), "character")
+def _compare_units(given: LessonInput) -> Finding:
+    shown, words = strips(given), word_count(given.text)
+    size = counted(len(given.text), "character")
     if words:
         size += f" and {counted(words, 'word')}"
-    return Finding(f"{size}: {token_tally(shown)}.", shown)
+    return Finding(f"{size}: {token_counts(shown)}.", shown)
 
 
-def _count_pieces(bench: Bench) -> Finding:
-    shown = strips(bench)
-    whole = [each for each in shown if _is_one_known_token(each)]
-    if len(whole) == len(shown):
-        outcome = "It is in the vocabulary whole."
+def _count_pieces(given: LessonInput) -> Finding:
+    """A word is judged as it stands in a sentence: after a space, and without its full stop."""
+    word = _PUNCTUATION_AROUND.sub("", given.text.strip()) or given.text.strip()
+    if not word:
+        return Finding("That is only whitespace. Type a word.")
+    is_spaced = word_count(word) is not None
+    shown = [strip(inside_a_text(one, " " * is_spaced + word)) for one in given.tokenizers]
+    whole = [each.label for each in shown if _is_one_known_token(each.tokens)]
+    if len(word.split()) > 1:
+        outcome = "That is more than one word: try them one at a time."
+    elif len(whole) == len(shown):
+        outcome = "It is common enough to be one token."
     elif whole:
-        outcome = "Whether it is in the vocabulary whole depends on the tokenizer."
+        outcome = f"It is one token only in {listed(whole)}."
     else:
         outcome = "No token stands for all of it."
-    return Finding(f"{outcome} {token_tally(shown)}.", shown)
+    place = "In a sentence, after a space: " * is_spaced
+    return Finding(f"{outcome} {place}{token_counts(shown)}.", shown)
 
 
-def _is_one_known_token(shown: Strip) -> bool:
-    return len(shown.tokens) == 1 and shown.tokens.ids != [shown.tokens.tokenizer.unknown_id]
+def _is_one_known_token(tokens: Tokenization) -> bool:
+    """A space or word marker may be a token of its own before it."""
+    pieces = map(tokens.tokenizer.token_bytes, tokens.id_array.tolist())
+    return sum(bool(piece.strip()) for piece in pieces) == 1 and not unknown_tokens(tokens)
 
 
-def _group_digits(bench: Bench) -> Finding:
-    shown = strips(bench)
-    if not _digits(bench.text):
-        return Finding("This text has no digits from 0 to 9. Add a long number.", shown)
-    most = [(each.label, _most_digits(each)) for each in shown]
-    return Finding(f"The most digits that one token holds here: {tally(most, 'digit')}.", shown)
+def _rare_quiz(given: LessonInput) -> Quiz:
+    word, first = "information", given.first
+    question = (
+        f"In a sentence, how many tokens is the long but common word “{word}” in {first.name}?"
+    )
+    answer = len(inside_a_text(first, f" {word}"))
+    return Quiz(question, answer, (1, 2, 3, 4), _count_pieces(given.with_text(word)))
+
+
+def _group_digits(given: LessonInput) -> Finding:
+    shown = strips(given)
+    if not _digits(given.text):
+        return Finding("This text has no digits. Add a long number.", shown)
+    most = [(each.tokens.tokenizer, _most_digits(each)) for each in shown]
+    return Finding(f"The most digits that one token holds here: {counts_in(most, 'digit')}.", shown)
 
 
 def _most_digits(shown: Strip) -> int:
     tokens = shown.tokens
-    places = zip(tokens.starts, tokens.ends, strict=True)
-    return max((_digits(tokens.text[start:end]) for start, end in places), default=0)
+    places = zip(tokens.id_array, tokens.starts, tokens.ends, strict=True)
+    known = (tokens.text[a:b] for token, a, b in places if token != tokens.tokenizer.unknown_id)
+    return max(map(_digits, known), default=0)
 
 
 def _digits(text: str) -> int:
-    return len(re.findall("[0-9]", text))
+    return sum(map(str.isdecimal, text))
 
 
 TOKENS = Lesson(
@@ -77,7 +104,7 @@ RARE_WORDS = Lesson(
     "Try a common long word, then your surname.",
     example="uncharacteristically",
     study=_count_pieces,
-    quiz=count_quiz(_count_pieces, "information", "the long but common word “{}”", (1, 2, 3, 4)),
+    quiz=_rare_quiz,
 )
 
 NUMBERS = Lesson(

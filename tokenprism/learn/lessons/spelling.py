@@ -2,50 +2,53 @@
 
 from tokenprism.forms import word_forms
 from tokenprism.learn.lessons.lesson import (
-    Bench,
     Cell,
     Chips,
     Finding,
     Lesson,
+    LessonInput,
     Quiz,
     Table,
     Typed,
-    tally,
+    counts_in,
+    inside_a_text,
 )
 from tokenprism.learn.wording import counted
-from tokenprism.tokenizers.base import Tokenizer
 
 _QUIZ_WORD = "strawberry"
 
 
-def _different(tokenizer: Tokenizer, forms: list[str]) -> int:
-    return len({tuple(tokenizer.encode(form)) for form in forms})
-
-
-def _study(bench: Bench) -> Finding:
-    forms = word_forms(bench.text)
+def _study(given: LessonInput) -> Finding:
+    forms = word_forms(given.text)
     if not forms:
         return Finding("That is only whitespace. Type a word.")
-    counts = [(tokenizer.name, _different(tokenizer, forms)) for tokenizer in bench.tokenizers]
+    cuts = {
+        one: [tuple(one.tokenize(form).id_array.tolist()) for form in forms]
+        for one in given.tokenizers
+    }
+    counts = [(one, len(set(own))) for one, own in cuts.items()]
     rows: list[list[Cell]] = [
-        [t.name, *(Chips(t, t.encode(form)) for form in forms)] for t in bench.tokenizers
+        [one.name, *(Chips(one, ids) for ids in own)] for one, own in cuts.items()
     ]
     header: list[Cell] = ["Tokenizer", *map(Typed, forms)]
     return Finding(
-        f"{counted(len(forms), 'way')} to type it: {tally(counts, 'distinct ID list')}.",
-        tables=[Table("Each spelling's tokens and IDs; a dot is a space", header, rows)],
+        f"{counted(len(forms), 'way')} to type it: {counts_in(counts, 'distinct token list')}.",
+        tables=[Table("Each spelling's tokens and IDs; a dot is a space", header, rows, True)],
     )
 
 
-def _quiz(bench: Bench) -> Quiz:
-    first, shouted = bench.first, _QUIZ_WORD.upper()
+def _quiz(given: LessonInput) -> Quiz:
+    first, shouted = given.first, _QUIZ_WORD.upper()
+    spaced = inside_a_text(first, f" {_QUIZ_WORD}")
     question = (
         f"In {first.name}, “{_QUIZ_WORD}” after a space is "
-        f"{counted(first.count(f' {_QUIZ_WORD}'), 'token')}. "
+        f"{counted(len(spaced), 'token')}. "
         f"How many is “{shouted}”, with no space?"
     )
-    forms = [shouted, f" {_QUIZ_WORD}", _QUIZ_WORD]
-    rows: list[list[Cell]] = [[Typed(form), Chips(first, first.encode(form))] for form in forms]
+    rows: list[list[Cell]] = [
+        [Typed(tokens.text), Chips(first, tokens.ids)]
+        for tokens in (first.tokenize(shouted), spaced, first.tokenize(_QUIZ_WORD))
+    ]
     why = Finding("", tables=[Table(f"Three spellings in {first.name}", ["Typed", "Tokens"], rows)])
     return Quiz(question, first.count(shouted), (1, 2, 3, 4), why)
 

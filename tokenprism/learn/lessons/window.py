@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from tokenprism.errors import TokenprismError
-from tokenprism.learn.lessons.lesson import Bench, Dial, Finding, Lesson, Quiz, Table
-from tokenprism.models.prices import find_prices, price_source
-from tokenprism.prompts import models
-from tokenprism.prompts.cost import Bill, money
+from tokenprism.learn.lessons.lesson import Dial, Finding, Lesson, LessonInput, Quiz, Table
+from tokenprism.models import find_model
+from tokenprism.models.bills import Bill, money
+from tokenprism.models.prices import exact_dollars, price_source
 from tokenprism.prompts.fit import Fit, Reply
 from tokenprism.prompts.usage import explain_usage
 
@@ -14,22 +14,20 @@ _MODEL = "gpt-5.6-terra"
 _QUIZ = {"input": 2_000, "cached": 8_000, "reasoning": 3_000, "output": 500}
 
 
-def _fit(bench: Bench) -> Fit:
-    numbers, prices = bench.numbers, find_prices(_MODEL)
+def _fit(given: LessonInput) -> Fit:
+    numbers = given.numbers
     return Fit(
-        input=numbers["input"] + numbers["cached"],
-        reply=Reply(numbers["output"], numbers["reasoning"]),
-        window=prices.context_window if prices else None,
-        input_limit=models.input_limit(_MODEL),
-        output_limit=models.output_limit(_MODEL),
+        numbers["input"] + numbers["cached"],
+        Reply(numbers["output"], numbers["reasoning"]),
+        find_model(_MODEL).limits,
         parameter="max_output_tokens",
     )
 
 
-def _bill(bench: Bench, fit: Fit) -> Bill:
+def _bill(given: LessonInput, fit: Fit) -> Bill:
     usage = {
         "input_tokens": fit.input,
-        "input_tokens_details": {"cached_tokens": bench.numbers["cached"]},
+        "input_tokens_details": {"cached_tokens": given.numbers["cached"]},
         "output_tokens": fit.reply.tokens,
         "output_tokens_details": {"reasoning_tokens": fit.reply.reasoning},
         "total_tokens": fit.used,
@@ -37,28 +35,36 @@ def _bill(bench: Bench, fit: Fit) -> Bill:
     return explain_usage(usage, _MODEL).bill
 
 
-def _study(bench: Bench) -> Finding:
-    fit = _fit(bench)
+def _study(given: LessonInput) -> Finding:
+    fit = _fit(given)
     if fit.window is None:
-        raise TokenprismError(f"The price list no longer gives the context window of {_MODEL}.")
-    bill = _bill(bench, fit)
-    rows = [[x.label, f"{x.tokens:,}", money(x.rate), money(x.dollars)] for x in bill.lines]
+        raise TokenprismError(f"The context window of {_MODEL} is not known.")
+    bill = _bill(given, fit)
+    rows = [
+        [
+            x.label,
+            f"{x.tokens:,}",
+            "unknown" if x.rate is None else exact_dollars(x.rate),
+            money(x.dollars),
+        ]
+        for x in bill.lines
+    ]
     rows.append(["Total", f"{fit.used:,}", "", money(bill.per_call)])
     outcome = " ".join([f"{fit.verdict}.", *fit.problems])
     return Finding(
-        f"{fit.used:,} tokens against the window of {fit.window:,} in {_MODEL}. {outcome}",
+        f"{fit.used:,} tokens against the window of {fit.window:,} in {find_model(_MODEL).title}. {outcome}",
         tables=[Table("The bill for one call", ["Kind", "Tokens", "Per million", "Cost"], rows)],
         shares={line.label: line.tokens / max(fit.window, fit.used) for line in bill.lines},
         note=f"Prices: {price_source()}.",
     )
 
 
-def _quiz(bench: Bench) -> Quiz:
+def _quiz(given: LessonInput) -> Quiz:
     question = (
         "A call has {input:,} new and {cached:,} cached input tokens. The model thinks for "
         "{reasoning:,} tokens and answers in {output:,}. How much of the window is used?"
     ).format(**_QUIZ)
-    call = replace(bench, numbers=_QUIZ)
+    call = replace(given, numbers=_QUIZ)
     return Quiz(question, _fit(call).used, (1, 3_000, 6_000, 12_000), _study(call))
 
 
