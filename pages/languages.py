@@ -2,33 +2,35 @@
 
 import streamlit as st
 
-from components import state
 from components.languages import views
+from components.languages.selection import select_languages
 from components.languages.sentence import show_requested_sentence
-from components.languages.survey import take_survey
 from components.languages.texts import open_text, pick_kind
 from components.widgets.picker import pick_tokenizers
+from components.widgets.tabs import open_tab
 
-left, right = st.columns(2)
-with left:
-    columns = pick_tokenizers()
-with right:
+OPENING = ["gpt-5.6-terra", "claude-opus-5-6", "mistral-tekken"]
+TABS = {
+    "chosen_languages": ("Chosen languages", views.show_bars),
+    "costliest_strings": ("Costliest strings", views.show_costliest_strings),
+    "heat_map_of_all": ("Heat map of all", views.show_heat_map),
+    "one_against_another": ("One against another", views.show_scatter),
+    "table": ("Table", views.show_table),
+}
+
+picker, texts = st.columns([3, 2])
+with texts:
     kind = pick_kind()
+with picker:
+    # Shipped figures need no vocabulary, so only other texts need a stand-in for a missing one.
+    picked = pick_tokenizers(OPENING, {} if kind == "flores" else {OPENING[0]: "llama-4-maverick"})
 
 if text := open_text(kind):
-    survey = take_survey(text, columns)
-    tools = {
-        "Chosen languages": views.show_bars,
-        **({"Costliest strings": views.show_costliest_strings} if text.is_own else {}),
-        "Heat map of all": views.show_heat_map,
-        "One against another": views.show_scatter,
-        "Table": views.show_table,
+    selection = select_languages(text, picked)
+    labels = {
+        name: tab[0] for name, tab in TABS.items() if text.is_own or name != "costliest_strings"
     }
-    key = state.choice("languages_tab", "Chosen languages", tools)
-    for tab, show in zip(
-        st.tabs(list(tools), key=key, on_change="rerun"), tools.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                show(survey)
-    show_requested_sentence(survey)
+    name, tab = open_tab("languages_tab", labels)
+    with tab:
+        TABS[name][1](selection)
+    show_requested_sentence(selection)

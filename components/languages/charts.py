@@ -9,7 +9,7 @@ import streamlit as st
 from components import state
 from components.widgets import literal
 from components.widgets.charts import SERIES_COLOURS
-from tokenprism.languages.figures import Figure, Measure, by_tokenizer
+from tokenprism.languages.figures import LanguageFigure, Measure, by_tokenizer
 from tokenprism.languages.names import name_of, script_of
 
 _GREY = "#6b7280"
@@ -26,7 +26,7 @@ _SCRIPT_SYMBOLS = {
 _ROUND_VALUES = [step * 10.0**power for power in range(-3, 3) for step in (1, 2, 5)]
 
 
-def bars(figures: Sequence[Figure], order: Sequence[str], measure: Measure) -> go.Figure:
+def bars(figures: Sequence[LanguageFigure], order: Sequence[str], measure: Measure) -> go.Figure:
     tokenizers = by_tokenizer(figures)
     font_size, bar_height = _bar_sizes(len(figures))
     rows = {language: row for row, language in enumerate(order)}
@@ -61,7 +61,10 @@ def bars(figures: Sequence[Figure], order: Sequence[str], measure: Measure) -> g
 
 
 def heat_map(
-    figures: Sequence[Figure], order: Sequence[str], measure: Measure, scale: Sequence[Figure]
+    figures: Sequence[LanguageFigure],
+    order: Sequence[str],
+    measure: Measure,
+    scale: Sequence[LanguageFigure],
 ) -> go.Figure:
     """The languages of `order`, in colours that span the values of `scale`."""
     tokenizers = by_tokenizer(figures)
@@ -74,7 +77,10 @@ def heat_map(
     chart.add_heatmap(
         # On a logarithmic scale, or the few costliest scripts would leave all others one colour.
         z=[[value and math.log(value) for value in row] for row in values],
-        text=[[measure.pattern.format(value) if value else "" for value in row] for row in values],
+        text=[
+            [measure.describe(one).replace(" ", "") if measure.of(one) else "" for one in row]
+            for row in grid
+        ],
         zmin=min(span),
         zmax=max(span),
         colorscale=_HEAT,
@@ -119,7 +125,7 @@ def heat_map(
 
 
 def scatter(
-    pairs: Sequence[tuple[Figure, Figure]], measure: Measure, named: Collection[str]
+    pairs: Sequence[tuple[LanguageFigure, LanguageFigure]], measure: Measure, named: Collection[str]
 ) -> go.Figure:
     """A point for each language. Both figures of a pair must have a value."""
     places = {x.language: (measure.of(x) or 1, measure.of(y) or 1) for x, y in pairs}
@@ -185,16 +191,16 @@ def _spaced_out(
     return kept
 
 
-def _details(figure: Figure, measure: Measure, *others: Figure) -> list[str]:
+def _details(figure: LanguageFigure, measure: Measure, *others: LanguageFigure) -> list[str]:
     lines = [
-        f"{literal.plotly(one.label)}: {measure.describe(one)} ({one.totals.tokens:,} tokens)"
+        f"{literal.plotly(one.label)}: {measure.describe(one)} ({one.tokens} tokens)"
         for one in (figure, *others)
     ]
     name = literal.plotly(name_of(figure.language))
     return [figure.language, "<br>".join([f"<b>{name}</b>", *lines]), figure.tokenizer]
 
 
-def _gap(figure: Figure, measure: Measure) -> str:
+def _gap(figure: LanguageFigure, measure: Measure) -> str:
     if measure.of(figure) is not None:
         return ""
     return f"? {figure.totals.unknown_share:.0%}" if figure.totals.is_unknown else "–"

@@ -1,8 +1,7 @@
 """Which parallel text the page counts, and how it gets hold of it."""
 
 import threading
-import zlib
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +10,9 @@ from cachetools import LRUCache
 
 from components import state
 from components.languages.progress import progress_bar
+from components.languages.reading import corrections_for, show_reading
 from components.widgets import literal
-from components.widgets.uploads import Upload, kept_uploads
+from components.widgets.uploads import Upload, kept_uploads, new_upload, pick_encoding
 from tokenprism.errors import TokenprismError
 from tokenprism.languages import flores
 from tokenprism.languages.corpus import Corpus
@@ -33,7 +33,8 @@ _EXAMPLE = (
 
 def _size(corpus: Corpus) -> int:
     texts = [corpus.keys, *corpus.columns.values()]
-    return sum(80 * len(column) + 2 * sum(map(len, column)) for column in texts)
+    copies = 2 if corpus.readings else 1
+    return sum(80 * copies * len(column) + 2 * sum(map(len, column)) for column in texts)
 
 
 # Uploads go by their unguessable IDs, so one visitor never gets another's.
@@ -42,7 +43,7 @@ _lock = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Text:
+class ParallelText:
     kind: str
     corpus: Corpus | None
     """None for FLORES-200, whose figures are shipped and whose sentences may not be at hand."""
@@ -59,52 +60,69 @@ class Text:
     def is_own(self) -> bool:
         return self.kind == "own"
 
-    def setting(self, name: str, default: Any, among: Collection[str]) -> str:
+    def key(self, name: str) -> str:
+        return f"languages_{self.kind}_{name}"
+
+    def setting(self, name: str, default: Any, among: Mapping[str, str], label: str) -> str:
         """A widget's key. The user's own column names stay out of share links."""
         if not self.is_own:
-            return state.choice(f"languages_{self.kind}_{name}", default, among)
-        return state.private(f"languages_own_{name}_{zlib.crc32(ascii(among).encode())}", default)
+            return state.choice(self.key(name), default, among, label=label)
+        kept = state.recall(self.key(name), default)
+        if isinstance(kept, str) and kept not in among:
+            state.put(self.key(name), default)
+        return state.private(self.key(name), default)
 
 
 def pick_kind() -> str:
-    key = state.choice("languages_text", "flores", _KINDS)
-    return (
-        st.segmented_control(
-            "Text",
-            list(_KINDS),
-            format_func=_KINDS.__getitem__,
-            required=True,
-            key=key,
-            width="stretch",
-        )
-        or "flores"
+    kind = st.segmented_control(
+        "Text",
+        _KINDS,
+        format_func=_KINDS.__getitem__,
+        required=True,
+        key=state.choice("languages_text", "flores", _KINDS),
+        persist_state="session",
+        width="stretch",
+        label_visibility="collapsed",
     )
+    return kind or "flores"
 
 
-def open_text(kind: str) -> Text | None:
+def open_text(kind: str) -> ParallelText | None:
     """None until the user has given translations that can be read."""
     if kind != "own":
-        return Text(kind, sample_corpus() if kind == "sample" else None)
-    uploads = _uploads()
+        return ParallelText(kind, sample_corpus() if kind == "sample" else None)
+    # Imported late: the readers' libraries would slow the page's opening.
+    from tokenprism.languages.own.files import FORMATS, UnclearFilesError
+
+    left, right = st.columns([2, 3])
+    with left:
+        uploads, encoding = _uploads()
+    corrections = corrections_for(uploads)
     if not uploads:
-        st.markdown(
-            "Name each file, folder or column after its language: `de.json`,"
-            " `locales/de/app.po`, or as in this table."
+        right.markdown(
+            f"{FORMATS} files, or a zip of them. Name each file, folder or column after its"
+            " language: `de.json`, `values-de/strings.xml`, or as in this table."
         )
-        st.code(_EXAMPLE, language=None)
+        right.code(_EXAMPLE, language=None)
         return None
     state.left_out("uploaded translations")
+    corpus = None
     try:
-        corpus = _read(uploads)
+        corpus = _read(uploads, corrections, encoding)
+        readings, problems = corpus.readings, corpus.problems
     except TokenprismError as error:
-        literal.show_error(error)
-        return None
-    for problem in corpus.problems[:_PROBLEMS_SHOWN]:
-        literal.show_error(problem)
-    if rest := corpus.problems[_PROBLEMS_SHOWN:]:
-        with st.expander(f"More that could not be read: {len(rest):,}"):
-            st.text("\n".join(map(printable, rest)))
-    return Text(kind, corpus)
+        readings = error.readings if isinstance(error, UnclearFilesError) else []
+        problems = [str(error)]
+    if readings:
+        with right.container(gap="xsmall"):
+            show_reading(readings)
+    with st.container():  # Holds what follows in place, however much is said here.
+        for problem in problems[:_PROBLEMS_SHOWN]:
+            literal.show_error(problem)
+        if rest := problems[_PROBLEMS_SHOWN:]:
+            with st.expander(f"More that could not be read: {len(rest):,}"):
+                st.text("\n".join(map(printable, rest)))
+    return ParallelText(kind, corpus) if corpus else None
 
 
 def flores_at_hand() -> Corpus | None:
@@ -126,16 +144,16 @@ def offer_flores(reason: str, key: str) -> Corpus | None:
                 "Download FLORES-200 (26 MB)", key=f"{key}_get", icon=":material/download:"
             )
             with st.popover("Use my copy"):
-                given = st.file_uploader(
-                    "flores200_dataset.tar.gz", key=f"{key}_copy", max_upload_size=_MAX_UPLOAD_MB
+                given = new_upload(
+                    "flores200_dataset.tar.gz", f"{key}_copy", max_upload_size=_MAX_UPLOAD_MB
                 )
         try:
             if wanted:
                 with progress_bar("Downloading FLORES-200") as report:
                     corpus = _keep(FLORES, flores.download_flores(report))
             elif given:
-                corpus = _keep(given.file_id, _whole_flores(given.name, given.getvalue()))
-                st.session_state[_GIVEN_ARCHIVE] = given.file_id
+                corpus = _keep(given.id, _whole_flores(given.name, given.data))
+                st.session_state[_GIVEN_ARCHIVE] = given.id
         except TokenprismError as error:
             literal.show_error(error)
     if corpus:
@@ -153,41 +171,39 @@ def _whole_flores(name: str, data: bytes) -> Corpus:
     return corpus
 
 
-def _uploads() -> list[Upload]:
-    # Imported late: the readers' libraries would slow the page's opening.
-    from tokenprism.languages.own.files import is_wanted_in_folder
+def _uploads() -> tuple[list[Upload], str | None]:
+    from tokenprism.languages.own.files import NOTHING_TO_READ, is_wanted_in_folder
 
-    left, right = st.columns(2)
-    with left:
-        files = kept_uploads(
-            "Files: CSV, TSV, xlsx, JSON, PO, text or zip",
-            "languages_uploads",
-            max_upload_size=_MAX_UPLOAD_MB,
-        )
-    with right:
-        folder = kept_uploads(
-            "Or a folder, such as locales",
-            "languages_folder",
-            accept_multiple_files="directory",
-            max_upload_size=_MAX_UPLOAD_MB,
-        )
+    with st.container(gap="xsmall"):
+        files = kept_uploads("Files or a zip", "languages_uploads", max_upload_size=_MAX_UPLOAD_MB)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.popover("Or a folder", icon=":material/folder:"):
+                folder = kept_uploads(
+                    "A folder, such as locales",
+                    "languages_folder",
+                    accept_multiple_files="directory",
+                    max_upload_size=_MAX_UPLOAD_MB,
+                )
+            with st.popover("Encoding", type="tertiary"):
+                encoding = pick_encoding("languages_encoding")
     wanted = [one for one in folder if is_wanted_in_folder(one.name.split("/", 1)[-1])]
     if folder and not wanted:
-        literal.show_error("The folder holds no CSV, TSV, xlsx, JSON, PO or text files.")
-    return files + sorted(wanted)
+        literal.show_error(f"The folder: {NOTHING_TO_READ}")
+    return files + sorted(wanted), encoding
 
 
-def _read(uploads: list[Upload]) -> Corpus:
+def _read(uploads: list[Upload], corrections: dict[str, str], encoding: str | None) -> Corpus:
     from tokenprism.languages.own.files import read_translations
 
-    key = tuple(upload.id for upload in uploads)
+    key = (*(upload.id for upload in uploads), *corrections.items(), encoding)
     with _lock:
         if corpus := _corpora.get(key):
             return corpus
     with st.spinner("Reading the files"):
         if len(uploads) == 1 and flores.is_archive(uploads[0].name):
             return _keep(key, flores.read_archive(uploads[0].name, uploads[0].data))
-        return _keep(key, read_translations([(upload.name, upload.data) for upload in uploads]))
+        files = [(upload.name, upload.data) for upload in uploads]
+        return _keep(key, read_translations(files, (), corrections, encoding))
 
 
 def _keep(key: Hashable, corpus: Corpus) -> Corpus:

@@ -61,3 +61,10 @@ def columns(files, corrections=None):
     corpus = read(files, corrections)
     assert not corpus.problems
     return corpus.columns
+
+
+def count(texts):
+    """By Meta's own code, as the reference for llama3."""
+    from llama_models.llama3.tokenizer import Tokenizer
+
+    return sum(len(Tokenizer.get_instance().encode(text, bos=False, eos=False)) for text in texts)

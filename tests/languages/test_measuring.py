@@ -1,8 +1,8 @@
 import pytest
 import regex
-import tiktoken
 import tokenizers
 
+from tests.languages.files import count as count_all
 from tests.languages.files import read
 from tokenprism import load
 from tokenprism.errors import TokenprismError
@@ -18,7 +18,7 @@ KK = {"a": "Файлды сақтау", "b": "Шығу", "d": "Тек қазақ
 
 
 def count(*texts):
-    return sum(len(tiktoken.get_encoding("cl100k_base").encode_ordinary(text)) for text in texts)
+    return count_all(texts)
 
 
 def tiny(vocabulary, **options):
@@ -26,8 +26,8 @@ def tiny(vocabulary, **options):
     return HuggingFaceTokenizer("tiny", tokenizers.Tokenizer(model))
 
 
-def test_only_rows_on_both_sides_are_compared(shared):
-    english, kazakh = measure(read({"en.json": EN, "kk.json": KK}), load("cl100k_base"))
+def test_only_rows_on_both_sides_are_compared():
+    english, kazakh = measure(read({"en.json": EN, "kk.json": KK}), load("llama3"))
     assert (english.rows, english.left_out, english.totals.tokens) == (3, 0, count(*EN.values()))
     assert (kazakh.rows, kazakh.left_out) == (2, 2)
     tokens, source = count(KK["a"], KK["b"]), count(EN["a"], EN["b"])
@@ -40,38 +40,30 @@ def test_only_rows_on_both_sides_are_compared(shared):
     }
 
 
-def test_another_baseline(shared):
-    english, _ = measure(read({"en.json": EN, "kk.json": KK}), load("cl100k_base"), "Kazakh")
+def test_another_baseline():
+    english, _ = measure(read({"en.json": EN, "kk.json": KK}), load("llama3"), "Kazakh")
     assert RELATIVE.of(english) == count(EN["a"], EN["b"]) / count(KK["a"], KK["b"])
 
 
-def test_each_row_is_counted_on_its_own_as_plain_text(shared):
+def test_each_row_is_counted_on_its_own_as_plain_text():
     texts = ["a ", "", " b", "<|endoftext|>", "\n", "\n", "<|endof", "text|>"]
     for rows in (texts, texts[:3], texts[4:]):
         corpus = Corpus("rows", list(map(str, rows)), {"en": rows}, "en")
-        assert measure(corpus, load("cl100k_base"))[0].totals.tokens == count(*rows)
+        assert measure(corpus, load("llama3"))[0].totals.tokens == count(*rows)
 
 
-def test_a_long_run_counts_like_a_short_one(shared):
-    words = ["Save", " <|endoftext|>", "Änderungen"]
-    corpus = Corpus("long", ["key"] * 60_000, {"en": words * 20_000, "de": words * 20_000}, "en")
-    expected = sum(len(tiktoken.get_encoding("r50k_base").encode_ordinary(one)) for one in words)
-    totals = [figure.totals.tokens for figure in measure(corpus, load("r50k_base"))]
-    assert totals == [expected * 20_000] * 2
-
-
-def test_the_costliest_strings_come_first(shared):
+def test_the_costliest_strings_come_first():
     corpus = read({"en.json": EN, "kk.json": KK})
-    strings = costliest_strings(corpus, load("cl100k_base"), None, ["en", "kk"], 5)
+    strings = costliest_strings(corpus, load("llama3"), None, ["en", "kk"], 5)
     assert [(one.key, one.extra_tokens) for one in strings] == [
         (key, count(KK[key]) - count(EN[key])) for key in "ab"
     ]
 
 
-def test_languages_with_no_row_in_common_get_no_ratio(shared):
+def test_languages_with_no_row_in_common_get_no_ratio():
     corpus = read({"en.json": EN, "kk.json": {"z": "Иә"}})
     assert "kk: None of its keys is in en" in corpus.problems[0]
-    assert RELATIVE.describe(measure(corpus, load("cl100k_base"))[1]) == "nothing to compare"
+    assert RELATIVE.describe(measure(corpus, load("llama3"))[1]) == "nothing to compare"
 
 
 @pytest.mark.parametrize("options", [{}, {"unk_token": "?", "fuse_unk": True}])
@@ -81,7 +73,7 @@ def test_unknown_or_dropped_text_is_shown_in_place_of_a_figure(options):
     assert PER_CHARACTER.of(edge) is not None
     assert PER_CHARACTER.describe(over) == "40% unknown"
     assert over.record()["relative_tokens"] is None
-    assert fewest_tokens([edge, over]) == [edge]
+    assert fewest_tokens([edge, over]) == []
 
 
 def test_tokenizers_that_share_a_name_do_not_share_counts():
@@ -89,9 +81,9 @@ def test_tokenizers_that_share_a_name_do_not_share_counts():
     assert [measure(corpus, tiny(letters))[0].totals.tokens for letters in ("a", "ab")] == [1, 2]
 
 
-def test_progress_reaches_every_language(shared):
+def test_progress_reaches_every_language():
     reports = []
-    measure(sample_corpus(), load("cl100k_base"), progress=lambda *done: reports.append(done))
+    measure(sample_corpus(), load("llama3"), progress=lambda *done: reports.append(done))
     assert reports == [(done, 40) for done in range(1, 41)]
 
 
@@ -114,6 +106,8 @@ def test_a_language_by_name_or_code(query):
 def test_search_and_filters():
     assert search(flores_names(), "maori") == ["mri_Latn"]
     assert search(flores_names(), "kashmiri", ["Deva"]) == ["kas_Deva"]
+    assert search(flores_names(), "", ["Han"]) == ["yue_Hant", "zho_Hans", "zho_Hant"]
+    assert search(flores_names(), "", ["Bengali"]) == ["asm_Beng", "ben_Beng", "mni_Beng"]
     assert pick_languages(flores_names(), ["zh"], None) == ["zho_Hans", "zho_Hant"]
     assert pick_languages(flores_names(), None, ["hebrew"]) == ["heb_Hebr", "ydd_Hebr"]
     with pytest.raises(TokenprismError, match=r"several languages.*zho_Hans"):

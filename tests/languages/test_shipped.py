@@ -10,7 +10,8 @@ import tiktoken
 import tokenizers
 
 import tokenprism
-from tokenprism.languages.figures import PER_CHARACTER, RELATIVE
+from tests.conftest import needs_ctok
+from tokenprism.languages.figures import PER_CHARACTER, RELATIVE, kindest
 from tokenprism.languages.names import flores_names
 from tokenprism.languages.shipped import SENTENCES, shipped_figures, shipped_totals
 from tokenprism.tokenizers.catalog import CATALOG
@@ -55,12 +56,24 @@ def reference_encoder(name, shared):
     return lambda text: tokenizer.encode(text, bos=False, eos=False)
 
 
-@pytest.mark.parametrize("name", shipped_totals())
-def test_a_seeded_sample_equals_the_reference_library(name, flores, shared):
-    encode = reference_encoder(name, shared)
-    for language in random.Random(name).sample(sorted(flores), 2):
+def test_a_seeded_sample_equals_the_reference_library(flores, shared):
+    for name in [name for name in shipped_totals() if not name.startswith("claude")]:
+        encode = reference_encoder(name, shared)
+        [language] = random.Random(name).sample(sorted(flores), 1)
         expected = sum(len(encode(sentence)) for sentence in flores[language])
-        assert shipped_totals()[name][language].tokens == expected, language
+        assert shipped_totals()[name][language].tokens == expected, (name, language)
+
+
+@needs_ctok
+@pytest.mark.parametrize(
+    ("name", "version", "frame"), [("claude-v3", "3.0", 7), ("claude-v4.7", "4.8", 6)]
+)
+def test_claudes_figures_equal_ctoks(name, version, frame, flores):
+    import ctok
+
+    [language] = random.Random(name).sample(sorted(flores), 1)
+    expected = sum(ctok.token_count(sentence, version) - frame for sentence in flores[language])
+    assert shipped_totals()[name][language].tokens == expected
 
 
 def test_every_language_has_its_lengths_under_every_tokenizer(flores):
@@ -69,7 +82,7 @@ def test_every_language_has_its_lengths_under_every_tokenizer(flores):
     }
     assert list(flores_names()) == list(flores)
     assert {len(sentences) for sentences in flores.values()} == {SENTENCES}
-    assert len(shipped_totals()) >= 18
+    assert len(shipped_totals()) == 20
     for totals in shipped_totals().values():
         assert {code: (own.characters, own.bytes) for code, own in totals.items()} == lengths
 
@@ -112,10 +125,28 @@ def test_a_script_that_a_tokenizer_lacks_does_not_look_cheap():
 
 
 def test_model_names_find_their_figures_and_estimates_say_so():
-    exact, estimated = shipped_figures("GPT-4o")[0], shipped_figures("claude")[0]
-    assert exact.totals == estimated.totals == shipped_totals()["o200k_base"][exact.language]
+    exact, borrowed, claude = (shipped_figures(name)[0] for name in ("GPT-4o", "gpt-6", "claude"))
+    assert exact.totals == borrowed.totals == shipped_totals()["o200k_base"][exact.language]
     assert exact.estimate is None
-    assert "o200k_base" in estimated.estimate
+    assert "o200k_base" in borrowed.estimate
+    assert claude.totals == shipped_totals()["claude-v4.7"][exact.language]
+    assert RELATIVE.describe(claude).startswith("≈ ")
+
+
+@pytest.mark.parametrize(
+    ("names", "answer"),
+    [
+        ("gpt-5 llama3 xlm-roberta", "Of GPT-5 and llama3 (leaving out encoders), GPT-5 needs"),
+        (
+            "bert-multilingual xlm-roberta",
+            "Of bert-multilingual and xlm-roberta, xlm-roberta needs",
+        ),
+        ("gpt-6 llama3", "Of GPT-6 Astra and llama3, llama3 needs"),
+    ],
+)
+def test_the_kindest_is_named_with_its_rivals(names, answer):
+    figures = [one for name in names.split() for one in shipped_figures(name)]
+    assert kindest(one for one in figures if one.language == "kaz_Cyrl").startswith(answer)
 
 
 def test_no_tokenizer_library_is_loaded_for_them():

@@ -1,9 +1,7 @@
-"""Counts every row of a corpus on its own, on all cores."""
+"""Counts every row of a corpus on its own."""
 
-import os
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 from weakref import ref
 
@@ -14,14 +12,13 @@ from numpy.typing import NDArray
 from tokenprism.downloads import Progress
 from tokenprism.languages.corpus import Corpus
 from tokenprism.tokenizers.base import Tokenizer
-from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer
 
 _ROWS_A_CALL = 2_500
-_ROWS_WORTH_A_COPY = 100_000
+_RARE_LETTER = "\N{MRO LETTER TA}"
 _CACHE_BYTES = 200_000_000  # The largest corpus under eight tokenizers.
 
 
-class Counts(NamedTuple):
+class RowCounts(NamedTuple):
     """One number a row."""
 
     tokens: NDArray[np.int32]
@@ -33,61 +30,53 @@ class Counts(NamedTuple):
 
 def count_corpus(
     corpus: Corpus, tokenizer: Tokenizer, progress: Progress | None = None
-) -> dict[str, Counts]:
+) -> dict[str, RowCounts]:
     """Each language's counts. A run that was interrupted resumes where it stopped."""
-    local = threading.local()
-    is_long = sum(map(len, corpus.columns.values())) > _ROWS_WORTH_A_COPY
-
-    def count(language: str) -> Counts:
-        return _count_language(corpus, tokenizer, language, local if is_long else None)
-
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    try:
-        jobs = {language: pool.submit(count, language) for language in corpus.columns}
-        counts = {}
-        for language, job in jobs.items():
-            counts[language] = job.result()
-            if progress:
-                progress(len(counts), len(jobs))
-        return counts
-    finally:
-        pool.shutdown(cancel_futures=True)
+    counts = {}
+    for language in corpus.columns:
+        counts[language] = _count_language(corpus, tokenizer, language)
+        if progress:
+            progress(len(counts), len(corpus.columns))
+    return counts
 
 
-def _size(counts: Counts) -> int:
+def _size(counts: RowCounts) -> int:
     return 1_000 + sum(column.nbytes for column in counts)
 
 
 # Keyed by identity, as two uploads may share a name; weakly, so as to keep nobody's text alive.
 @cached(
     LRUCache(_CACHE_BYTES, getsizeof=_size),
-    key=lambda corpus, tokenizer, language, _: (ref(corpus), ref(tokenizer), language),
+    key=lambda corpus, tokenizer, language: (ref(corpus), ref(tokenizer), language),
     lock=threading.Lock(),
 )
-def _count_language(
-    corpus: Corpus, tokenizer: Tokenizer, language: str, local: threading.local | None
-) -> Counts:
-    if local:  # Each thread of a long run gets a tokenizer of its own.
-        if not vars(local):
-            local.tokenizer = tokenizer.for_one_thread()
-        tokenizer = local.tokenizer
+def _count_language(corpus: Corpus, tokenizer: Tokenizer, language: str) -> RowCounts:
     texts = corpus.columns[language]
-    counts = Counts(*np.zeros((len(Counts._fields), len(texts)), np.int32))
+    counts = RowCounts(*np.zeros((len(RowCounts._fields), len(texts)), np.int32))
     counts.characters[:] = list(map(len, texts))
     counts.bytes[:] = list(map(len, map(str.encode, texts)))
+    if _spells_anything(tokenizer):
+        counts.tokens[:] = tokenizer.count_many(texts)
+        return counts
     for start in range(0, len(texts), _ROWS_A_CALL):
-        rows = slice(start, start + _ROWS_A_CALL)
-        if tokenizer.unknown_id is None:
-            counts.tokens[rows] = tokenizer.count_many(texts[rows])
-            continue
-        for row, ids in enumerate(tokenizer.encode_many(texts[rows]), start):
+        for row, ids in enumerate(
+            tokenizer.encode_many(texts[start : start + _ROWS_A_CALL]), start
+        ):
             counts.tokens[row] = len(ids)
-            if unknown := ids.count(tokenizer.unknown_id):
+            if tokenizer.unknown_id is not None and (unknown := ids.count(tokenizer.unknown_id)):
                 counts.unknown_tokens[row] = unknown
                 counts.unknown_characters[row] = _characters_under_unknown(tokenizer, texts[row])
-    if tokenizer.unknown_id is None and isinstance(tokenizer, HuggingFaceTokenizer):
+    if tokenizer.drops_unknown:
         counts.unknown_characters[:] = _dropped_letters(tokenizer, texts)
     return counts
+
+
+def _spells_anything(tokenizer: Tokenizer) -> bool:
+    """Whether it falls back to bytes, so that no text is lost."""
+    tokens = tokenizer.tokenize(_RARE_LETTER).id_array.tolist()
+    return not tokenizer.has_ids or _RARE_LETTER.encode() in b"".join(
+        map(tokenizer.token_bytes, tokens)
+    )
 
 
 def _characters_under_unknown(tokenizer: Tokenizer, text: str) -> int:

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from tokenprism.figure import Certainty, Figure
 from tokenprism.languages.names import name_of, script_of
+from tokenprism.learn.wording import listed
+from tokenprism.models import Model
+from tokenprism.tokenizers.fewest import Contender, fewest
 
 UNKNOWN_LIMIT = 0.10
 
@@ -27,12 +31,12 @@ class Totals(NamedTuple):
         return self.unknown_share > UNKNOWN_LIMIT
 
     @property
-    def is_telling(self) -> bool:
+    def is_comparable(self) -> bool:
         return self.tokens > 0 and not self.is_unknown
 
 
 @dataclass(frozen=True)
-class Figure:
+class LanguageFigure:
     language: str
     tokenizer: str
     text: str
@@ -44,11 +48,27 @@ class Figure:
     rows: int
     left_out: int = 0
     """Rows that only one of the two languages has."""
-    estimate: str | None = None
+    model: Model | None = None
+    """None for a tokenizer that was not asked for by a model's name, such as an upload."""
+    certainty: Certainty = Certainty.EXACT
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def tokens(self) -> Figure:
+        return Figure(self.totals.tokens, self.certainty, self.reasons)
+
+    @property
+    def estimate(self) -> str | None:
+        return " ".join(self.reasons) or None
 
     @property
     def label(self) -> str:
-        return f"{self.tokenizer} (estimate)" if self.estimate else self.tokenizer
+        return label_of(self.tokenizer, self.model)
+
+    @property
+    def is_encoder(self) -> bool:
+        """Whether its model only reads, as BERT and the embedding models do."""
+        return bool(self.model and self.model.kind in ("encoder", "embedding", "reranker"))
 
     def record(self) -> dict[str, object]:
         """The figure as a flat record, for CSV and JSON."""
@@ -84,17 +104,17 @@ class Measure:
     def title(self, baseline: str) -> str:
         return f"{self.label}, relative to {name_of(baseline)}" if self.is_relative else self.label
 
-    def of(self, figure: Figure) -> float | None:
+    def of(self, figure: LanguageFigure) -> float | None:
         """None where a number would mislead; `describe` says why."""
-        if not figure.totals.is_telling:
+        if not figure.totals.is_comparable:
             return None
-        if self.is_relative and not figure.baseline_totals.is_telling:
+        if self.is_relative and not figure.baseline_totals.is_comparable:
             return None
         return self.formula(figure.totals, figure.baseline_totals)
 
-    def describe(self, figure: Figure) -> str:
+    def describe(self, figure: LanguageFigure) -> str:
         if (value := self.of(figure)) is not None:
-            return self.pattern.format(value)
+            return figure.certainty.mark(self.pattern.format(value))
         if figure.totals.is_unknown:
             return f"{figure.totals.unknown_share:.0%} unknown"
         if figure.baseline_totals.is_unknown:
@@ -130,30 +150,32 @@ PER_CHARACTER = MEASURES["tokens_per_character"]
 RELATIVE = MEASURES["relative_tokens"]
 
 
-def under_name(figures: Iterable[Figure], name: str, estimate: str | None) -> list[Figure]:
-    """The figures as those of the model that the user named."""
-    return [replace(figure, tokenizer=name, estimate=estimate) for figure in figures]
+def label_of(name: str, model: Model | None) -> str:
+    """A model by its title, and a vocabulary by its name."""
+    return model.title if model and model.name != model.tokenizer.name else name
 
 
-def by_language(figures: Iterable[Figure]) -> dict[str, list[Figure]]:
+def by_language(figures: Iterable[LanguageFigure]) -> dict[str, list[LanguageFigure]]:
     return _grouped(figures, lambda figure: figure.language)
 
 
-def by_tokenizer(figures: Iterable[Figure]) -> dict[str, list[Figure]]:
+def by_tokenizer(figures: Iterable[LanguageFigure]) -> dict[str, list[LanguageFigure]]:
     return _grouped(figures, lambda figure: figure.tokenizer)
 
 
-def _grouped(figures: Iterable[Figure], key: Callable[[Figure], str]) -> dict[str, list[Figure]]:
-    groups: dict[str, list[Figure]] = {}
+def _grouped(
+    figures: Iterable[LanguageFigure], key: Callable[[LanguageFigure], str]
+) -> dict[str, list[LanguageFigure]]:
+    groups: dict[str, list[LanguageFigure]] = {}
     for figure in figures:
         groups.setdefault(key(figure), []).append(figure)
     return groups
 
 
-def cheapest_first(figures: Iterable[Figure], measure: Measure) -> list[str]:
+def cheapest_first(figures: Iterable[LanguageFigure], measure: Measure) -> list[str]:
     """The languages by their mean over the tokenizers. Those with no value come last."""
 
-    def cost(own: Sequence[Figure]) -> float:
+    def cost(own: Sequence[LanguageFigure]) -> float:
         values = [value for figure in own if (value := measure.of(figure)) is not None]
         sign = -1 if measure.more_is_cheaper else 1
         return sign * sum(values) / len(values) if values else float("inf")
@@ -162,14 +184,43 @@ def cheapest_first(figures: Iterable[Figure], measure: Measure) -> list[str]:
     return sorted(languages, key=lambda language: cost(languages[language]))
 
 
-def fewest_tokens(figures: Iterable[Figure]) -> list[Figure]:
-    """Of one language's figures, the lowest. An estimate or unknown text cannot win."""
-    telling = [figure for figure in figures if figure.totals.is_telling and not figure.estimate]
-    least = min((figure.totals.tokens for figure in telling), default=0)
-    return [figure for figure in telling if figure.totals.tokens == least]
+def contenders(figures: Iterable[LanguageFigure]) -> list[LanguageFigure]:
+    """Beside chat models, an encoder is no answer to "which is kindest?"."""
+    figures = list(figures)
+    return [figure for figure in figures if not figure.is_encoder] or figures
 
 
-def wins(figures: Iterable[Figure]) -> list[tuple[str, int]]:
-    """Each tokenizer with the number of languages in which none needs fewer tokens, most first."""
-    best = (one.label for own in by_language(figures).values() for one in fewest_tokens(own))
-    return Counter(best).most_common()
+def fewest_tokens(figures: Iterable[LanguageFigure]) -> list[LanguageFigure]:
+    """Of one language's figures, the lowest that can win."""
+    figures = contenders(figures)
+    places = fewest(
+        [
+            Contender(one.tokens, one.totals.unknown_share, bool(one.model and one.model.estimate))
+            for one in figures
+        ]
+    )
+    return [figures[place] for place in places]
+
+
+def kindest(figures: Iterable[LanguageFigure]) -> str:
+    """Which of these tokenizers needs the fewest tokens, in a sentence that says among which."""
+    figures = list(figures)
+    rivals = [own[0].label for own in by_tokenizer(contenders(figures)).values()]
+    translated = [figure for figure in figures if figure.language != figure.baseline]
+    languages = by_language(translated if len(by_language(translated)) == 1 else figures)
+    winners = [one for own in languages.values() for one in fewest_tokens(own)]
+    if len(by_tokenizer(figures)) < 2 or not winners:
+        return ""
+    among = f"Of {listed(rivals)}" if len(rivals) <= 3 else f"Of these {len(rivals)}"
+    if len(rivals) < len(by_tokenizer(figures)):
+        among += " (leaving out encoders)"
+    wins = Counter(one.label for one in winners)
+    best = [label for label in wins if wins[label] == max(wins.values())]
+    answer = f"{among}, {listed(best)} need{'s' * (len(best) == 1)} the fewest tokens"
+    if len(languages) > 1:
+        return f"{answer} in {wins[best[0]]} of {len(languages)} languages."
+    first = winners[0]
+    answer += f" for {name_of(first.language)}"
+    if len(winners) == 1 and first.language != first.baseline and RELATIVE.of(first):
+        answer += f", at {RELATIVE.describe(first)} its count for {name_of(first.baseline)}"
+    return answer + "."

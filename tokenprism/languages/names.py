@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
+from babel import localedata
+
 from tokenprism.languages.tags import find_language, identify
 
 DATA = Path(__file__).parent / "data"
@@ -14,15 +16,9 @@ WIDELY_USED = (
     "eng_Latn", "zho_Hans", "hin_Deva", "spa_Latn", "arb_Arab", "fra_Latn", "ben_Beng", "por_Latn",
     "rus_Cyrl", "ind_Latn", "deu_Latn", "jpn_Jpan", "tur_Latn", "tam_Taml", "kor_Hang",
 )  # fmt: skip
-SCRIPTS = {
-    "Arab": "Arabic", "Armn": "Armenian", "Beng": "Bengali", "Cyrl": "Cyrillic",
-    "Deva": "Devanagari", "Ethi": "Ethiopic", "Geor": "Georgian", "Grek": "Greek",
-    "Gujr": "Gujarati", "Guru": "Gurmukhi", "Hang": "Hangul", "Hans": "Han", "Hant": "Han",
-    "Hebr": "Hebrew", "Jpan": "Japanese", "Khmr": "Khmer", "Knda": "Kannada", "Laoo": "Lao",
-    "Latn": "Latin", "Mlym": "Malayalam", "Mymr": "Myanmar", "Olck": "Ol Chiki", "Orya": "Odia",
-    "Sinh": "Sinhala", "Taml": "Tamil", "Telu": "Telugu", "Tfng": "Tifinagh", "Thai": "Thai",
-    "Tibt": "Tibetan",
-}  # fmt: skip
+# Chinese is one script however it is written, and Bengali goes by the name of its language here.
+_SAME_SCRIPT = {"Hans": "Hani", "Hant": "Hani"}
+_SCRIPT_NAMES = {"Beng": "Bengali"}
 
 
 @cache
@@ -38,7 +34,13 @@ def name_of(language: str) -> str:
 
 def script_of(language: str) -> str:
     """The script of a FLORES code, or "" for any other name."""
-    return SCRIPTS[language[-4:]] if language in flores_names() else ""
+    return _script_name(language[-4:]) if language in flores_names() else ""
+
+
+@cache
+def _script_name(code: str) -> str:
+    names = localedata.load("en", merge_inherited=False)["scripts"] | _SCRIPT_NAMES
+    return str(names.get(_SAME_SCRIPT.get(code, code), code))
 
 
 def exact_matches(languages: Collection[str], query: str) -> list[str]:
@@ -58,7 +60,7 @@ def search(languages: Collection[str], query: str = "", scripts: Iterable[str] =
     """
     terms = [_plain(term) for term in query.split(",") if term.strip()]
     exact = {one for term in terms for one in exact_matches(languages, term)}
-    wanted_scripts = {_plain(SCRIPTS.get(script.title(), script)) for script in scripts}
+    wanted_scripts = {_plain(_script_name(script.title())) for script in scripts}
 
     def is_named(language: str) -> bool:
         words = " " + _plain(f"{name_of(language)} {language}").replace("(", "")

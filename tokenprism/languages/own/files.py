@@ -153,8 +153,10 @@ def _unpacked(files: Sequence[tuple[str, bytes]], problems: list[str]) -> list[t
         members = {} if _extension(name) == "zip" else {name: data}
         if not members:
             with _reporting(name, problems, problems):
-                limits = {"max_bytes": MAX_TRANSLATION_BYTES, "max_files": MAX_FILES}
-                for path, content in unzip(data, is_wanted_in_folder, **limits).items():
+                inside = unzip(
+                    data, is_wanted_in_folder, max_bytes=MAX_TRANSLATION_BYTES, max_files=MAX_FILES
+                )
+                for path, content in inside.items():
                     # Some Windows programs write backslashes.
                     members[f"{name[:-4]}/{path}".replace("\\", "/")] = content
                 if not members:

@@ -64,7 +64,7 @@ def _language_names(readings: Sequence[Reading]) -> dict[str | None, str]:
     groups: dict[str, list[Reading]] = defaultdict(list)
     for one in readings:
         groups[locale_of(str(one.language)) or str(one.language).casefold()].append(one)
-    names = {}
+    names: dict[str | None, str] = {}
     for group in groups.values():
         headers = {one.header for one in group}
         name = (len(headers) == 1 and headers.pop()) or str(group[0].language)

@@ -52,7 +52,7 @@ def read_sheet(file: str, sheet: Sheet, label: FileLabel, said: Corrections) -> 
     if language == SKIP:
         return [Reading(whole, SKIP)]
 
-    readings = []
+    readings: list[Reading] = []
     for name, guess in _guesses(sheet, language).items():
         own = Reading(place_of(whole, name), None, part, sheet.key, sheet.columns[name], name)
         if isinstance(guess, Mention):

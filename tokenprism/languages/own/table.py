@@ -34,13 +34,18 @@ def is_table(text: str) -> bool:
 def read_workbook(data: bytes, language: str | None) -> list[Sheet]:
     from tokenprism.files.workbook import NOT_A_WORKBOOK, workbook_sheets
 
-    limits = {"max_bytes": MAX_TRANSLATION_BYTES, "max_files": MAX_FILES}
-    parts = unzip(data, lambda name: "/media/" not in name, damaged=NOT_A_WORKBOOK, **limits)
+    parts = unzip(
+        data,
+        lambda name: "/media/" not in name,
+        damaged=NOT_A_WORKBOOK,
+        max_bytes=MAX_TRANSLATION_BYTES,
+        max_files=MAX_FILES,
+    )
     check_cells(sum(part.count(b"</c>") for part in parts.values()))  # Before the slow parsing.
     found = workbook_sheets(io.BytesIO(data), MAX_TRANSLATION_BYTES)
     tables = {title: rows for title in found if (rows := _gathered(found[title]))}
     if len(tables) == 1:
-        return [read_table(*tables.values(), has_header=not language)]
+        return [read_table(rows, not language) for rows in tables.values()]
     headed = [title for title in tables if _header(tables[title]).known > 1 or identify(title)]
     sheets = []
     for title, rows in tables.items():
