@@ -52,8 +52,8 @@ def finding_html(finding: Finding) -> str:
     strips = [(strip.label, strip.note, tokens_html(strip.tokens)) for strip in finding.strips]
     return "".join(
         [
-            labelled(strips) if strips else "",
             paragraph(finding.summary, "lead"),
+            labelled(strips) if strips else "",
             _stacked_bar(finding.shares) if finding.shares else "",
             *map(_table, finding.tables),
             paragraph(finding.note, "aside"),

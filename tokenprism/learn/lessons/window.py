@@ -52,7 +52,8 @@ def _study(given: LessonInput) -> Finding:
     rows.append(["Total", f"{fit.used:,}", "", money(bill.per_call)])
     outcome = " ".join([f"{fit.verdict}.", *fit.problems])
     return Finding(
-        f"{fit.used:,} tokens against the window of {fit.window:,} in {find_model(_MODEL).title}. {outcome}",
+        f"{fit.used:,} tokens against the window of {fit.window:,} in"
+        f" {find_model(_MODEL).title}. {outcome}",
         tables=[Table("The bill for one call", ["Kind", "Tokens", "Per million", "Cost"], rows)],
         shares={line.label: line.tokens / max(fit.window, fit.used) for line in bill.lines},
         note=f"Prices: {price_source()}.",
