@@ -6,6 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from components.compare.session import Session
+from components.prompt.session import PromptSession
 from components.server import static
 from components.server.download_route import download_route
 from components.server.error_dialogs import BlockErrorDialogs
@@ -20,6 +21,7 @@ PAGES = {
     "languages": ":material/translate:",
     "images": ":material/image:",
     "prompt": ":material/tune:",
+    "files": ":material/folder_open:",
     "learn": ":material/school:",
 }
 
@@ -40,7 +42,12 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=[live_route("live", Session), static.modules_route(), download_route()],
+    routes=[
+        live_route("live", Session),
+        live_route("live/prompt", PromptSession),
+        static.modules_route(),
+        download_route(),
+    ],
     middleware=[
         Middleware(IsolateLocalPages),
         Middleware(LimitUploads),

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 
 import tiktoken
+from tokenprism.prompts.savings.rules import RULES
 
 import tokenprism
 from benchmarks.common import best_of
 from tokenprism.prompts.savings import suggest
-from tokenprism.prompts.savings.rules import RULES
 from tokenprism.requests.counting import Meter
 from tokenprism.requests.reading import read_request
 

@@ -24,7 +24,7 @@ def outline_rows(groups: Sequence[OutlineEntry], largest_first: bool) -> list[di
 
 
 def _row(entry: OutlineEntry, depth: int, most: int) -> dict[str, Any]:
-    row = {
+    row: dict[str, Any] = {
         "depth": depth,
         "kind": entry.kind,
         "label": f"{entry.number} {entry.label}" if entry.number else entry.label,

@@ -128,9 +128,9 @@ def _open_link(example_source: str, example_model: str) -> None:
         changes.append({"action": "open", "how": "other", "pieces": [{"name": "", "text": other}]})
     if changes or target is not None:
         tell_editor(*changes, target=str(target or ""))
-        has_source = isinstance(source, str)
-        opened = (source, bool(is_json)) if has_source else (example_source, True)
-        st.session_state[_HANDED] = _stand_in(*opened, model or example_model)
+        if not isinstance(source, str):
+            source, is_json = example_source, True
+        st.session_state[_HANDED] = _stand_in(source, bool(is_json), model or example_model)
 
 
 def _stand_in(source: str, is_json: bool, model: str) -> HandedPrompt:
