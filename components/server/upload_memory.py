@@ -4,8 +4,10 @@ Streamlit limits the size of one file only, and has no public way to see or free
 """
 
 import asyncio
+import ctypes
 import gc
 import re
+import sys
 from collections import Counter
 from typing import Any
 
@@ -14,6 +16,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import runtime
+from streamlit.runtime.app_session import AppSession
 
 from components.server import download_route
 
@@ -26,7 +29,7 @@ REFUSAL = (
 )
 _UPLOAD_PATH = re.compile(r"/_stcore/upload_file/([^/]+)/[^/]+$")
 _INSUFFICIENT_STORAGE = 507
-_SWEEP_SECONDS = 5
+_SWEEP_SECONDS = 2
 
 
 class LimitUploads:
@@ -62,17 +65,33 @@ def free(file_id: str) -> None:
 
 
 async def sweep_forever() -> None:
-    uploaders: set[str] = set()
+    uploaders: dict[str, AppSession] = {}
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
         download_route.drop_expired()
-        uploaders |= _held_files().keys()
-        # Listing the sessions is also what makes Streamlit drop the expired ones.
-        live = {info.session.id for info in runtime.get_instance()._session_mgr.list_sessions()}
-        if uploaders - live:
-            # A session is a cycle of references. Collecting holds up typing, so only on need.
+        if _close_ended_sessions(uploaders):
+            # Sessions are cycles of references. Collecting holds up typing, so only on need.
             gc.collect()
-        uploaders &= live
+            await asyncio.to_thread(_return_free_memory)
+
+
+def _close_ended_sessions(uploaders: dict[str, AppSession]) -> bool:
+    """Streamlit leaves that to the collector, and itself holds on to the last one."""
+    # Listing the sessions is also what makes Streamlit drop the expired ones.
+    live = {i.session.id: i.session for i in runtime.get_instance()._session_mgr.list_sessions()}
+    ended = uploaders.keys() - live.keys()
+    for session_id in ended:
+        session = uploaders.pop(session_id)
+        session.shutdown()
+        session.session_state.clear()
+    uploaders.update({session_id: live[session_id] for session_id in _held_files().keys() & live})
+    return bool(ended)
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what threads have freed, such as a video's frames, unless asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _held_bytes() -> Counter[str]:
