@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-STATUSES = {"good": 200, "bad": 401, "busy": 429, "wrong-model": 404}
+STATUSES = {"good": 200, "bad": 401, "busy": 429, "wrong-model": 404, "down": 500}
 
 
 @contextmanager

@@ -2,25 +2,26 @@
 
 import base64
 import io
-import json
 import random
 
 from PIL import Image
 
-from tokenprism.prompts.draft import Draft
-from tokenprism.requests.counting import Meter
+from tokenprism.models import find_model
+from tokenprism.requests import RequestCounter, text_request
+
+LLAMA = "llama-3.3-70b"
 
 
-def chat(content, model="gpt-4o", **fields):
+def chat(content, model=LLAMA, **fields):
     return {"model": model, "messages": [{"role": "user", "content": content}], **fields}
 
 
-def counted(source, model="gpt-4o"):
-    """The count and the meter of plain text, or of a request given as a dict."""
-    is_json = not isinstance(source, str)
-    request = Draft(json.dumps(source) if is_json else source, is_json).read(None, model)
-    meter = Meter.for_request(request)
-    return meter.count(request), meter
+def count_text(text, model=LLAMA):
+    return RequestCounter(find_model(model)).count(text_request(text, model))
+
+
+def parts(count, kind):
+    return [part for part in count.parts if part.kind == kind]
 
 
 def png(width=64, height=64):

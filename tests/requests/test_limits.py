@@ -6,12 +6,14 @@ from tests.caps import capped, refusal
 from tests.requests.samples import chat, pdf
 
 HUGE_RUNS = """
-from tests.requests.samples import counted
-from tokenprism.prompts.savings import suggest
-for unit in ["a", "🇫🇷", "\\u0301", "`", "[", "| "]:
-    count, meter = counted(unit * 200_000)
-    suggest(count, meter)
-    assert "".join(meter.tokenizer.split(unit * 200_000, 512)) == unit * 200_000
+from tests.requests.samples import chat, count_text
+from tokenprism import request_tokens
+from tokenprism.requests.layout import ProseMap
+for unit in ["a", "🇫🇷", "`", "[", "<code>", "<a>\\n", "</a>\\n", "<a "]:
+    assert count_text(unit * 50_000).tokens
+    ProseMap(unit * 50_000)
+turns = [{"role": "user", "content": "Hi"}] * 20_000
+assert request_tokens(turns, "mistral-nemo").tokens > 20_000
 """
 
 
@@ -24,7 +26,7 @@ def many_pages():
     ("source", "message"),
     [
         (lambda: "[" * 5_000_000, "more than 100 levels"),
-        (lambda: json.dumps({"model": "gpt-5", "messages": [{}] * 100_001}), "limit is 100,000"),
+        (lambda: json.dumps({"model": "llama3", "messages": [{}] * 100_001}), "limit is 100,000"),
         (many_pages, "limit is 1,000"),
     ],
     ids=["nesting", "messages", "pages"],
@@ -34,5 +36,5 @@ def test_a_request_past_a_limit_is_refused(source, message, tmp_path):
     assert message in refusal("request", tmp_path / "body.json")
 
 
-def test_long_runs_of_one_character_stay_within_the_caps():
+def test_long_runs_of_one_thing_stay_within_the_caps():
     assert capped("-c", HUGE_RUNS).returncode == 0

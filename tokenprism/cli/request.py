@@ -70,13 +70,14 @@ def request(
 
     from tokenprism.models import find_model
     from tokenprism.requests import RequestCounter, merge_body, read_request
+    from tokenprism.requests.reading import named_model
 
     body = _read_json(file, encoding) if file or not (system or tools) else None
     if body is None and not name:
         raise TokenprismError("With no body to name one, choose a model with -m MODEL.")
     # Only a name on the command line may be a path.
-    model = find_model(name, files=True) if name else find_model(read_request(body).model)
-    name = name or read_request(body).model
+    model = find_model(name or named_model(body), files=bool(name))
+    name = name or named_model(body)
     if system or tools:
         text = read_text(system, encoding) if system else None
         listed = _read_json(tools, encoding) if tools else None

@@ -66,6 +66,8 @@ def count_tool(framer: Framer, index: int) -> Part:
 
 def _findings(framer: Framer, index: int, block: Block, sections: bool) -> Iterator[Finding]:
     label = framer.request.label(index)
+    if framer.writes_prompt and isinstance(block, Image | Attachment):
+        yield "Pictures and files are counted apart from the markers around them."
     match block:
         case TextBlock() | JsonBlock():
             text, tokens = framer.read(block, index)
@@ -146,6 +148,6 @@ def _image(framer: Framer, index: int, block: Image) -> Iterator[Finding]:
     except TokenprismError as error:
         yield Uncounted(label, str(error).rstrip("."))
         return
-    tokens, note = framer.image_tokens(count.tokens), f"Counted by its {size} pixels."
+    tokens, note = framer.image_tokens(block, count.tokens), f"Counted by its {size} pixels."
     yield Part(Kind.IMAGE, f"{label} › image {size}", tokens, "", note, block.path, index)
     yield from filter(None, [count.estimate])

@@ -125,8 +125,8 @@ class RequestCounter:
         self._texts.prepare(text for message in messages for text in message.texts)
 
     def transcript(self, request: Request, training: bool = False) -> Transcript | None:
-        """None where the framing is only estimated."""
-        tokens = self._framer(request, training).transcript()
+        """None where the framing or the vocabulary is only estimated."""
+        tokens = None if self.model.estimate else self._framer(request, training).transcript()
         return None if tokens is None else Transcript(tokens)
 
     @cached_property
@@ -140,6 +140,10 @@ class RequestCounter:
         if family == "template":
             if self._template:
                 return TemplateFramer(self._texts, request, training, self._template)
+            paths = [message.path[-1:] for message in request.messages]
+            if self.model.tokenizer.source == "Hugging Face" and paths == [("input",)]:
+                # A model with no chat template can be sent one text only to be embedded.
+                return Framer(self._texts, replace(request, api=Api.EMBEDDINGS), training)
             family = "openai"
         module = import_module(f"tokenprism.requests.framings.{family}")
         framer: Framer = getattr(module, _FRAMERS[family])(self._texts, request, training)
@@ -202,6 +206,3 @@ def _message_at(count: RequestCount, path: Path) -> int | None:
         if part.path == path and part.message is not None:
             return part.message
     raise KeyError(path)
-
-
-Meter = RequestCounter

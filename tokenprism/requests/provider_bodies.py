@@ -54,8 +54,7 @@ def anthropic_body(request: Request) -> tuple[Json, list[str]]:
         body = {"messages": [each for each in messages if each["role"] not in SYSTEM_ROLES]}
         body |= ({"system": system} if system else {}) | _plain_tools(request, Api.ANTHROPIC)
         left_out = ["reasoning_effort"] * bool(request.reasoning_effort)
-    betas = list(dict.fromkeys([*body.pop("betas", ()), *_betas(body)]))
-    if betas or body.keys() & {"compaction", "resumption"}:
+    if betas := list(dict.fromkeys([*body.pop("betas", ()), *_betas(body)])):
         body["betas"] = betas
     return {"model": api_name(request.model), **body}, left_out
 
@@ -64,6 +63,12 @@ def _betas(body: Json) -> Iterator[str]:
     if "mcp_servers" in body:
         has_toolsets = '"mcp_toolset"' in compact_json(body.get("tools"))
         yield "mcp-client-2025-11-20" if has_toolsets else "mcp-client-2025-04-04"
+    if "compaction" in body:
+        yield "compact-2026-09-04"
+    if "resumption" in body:
+        yield "resumption-2026-10-08"
+    if "task_budget" in body.get("output_config", ()):
+        yield "task-budgets-2026-03-13"
     if "context_management" in body:
         yield "context-management-2025-06-27"
         if '"compact_' in compact_json(body["context_management"]):

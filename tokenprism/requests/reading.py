@@ -39,24 +39,24 @@ def read_request(body: Any, model: Model | str | None = None, fallback_model: st
     if not isinstance(body, dict | list):
         Field(body).expected("a request object or a list of messages")
     check_nesting(body)
-    only_tools = is_tool_list(body)
-    root = Field(body if isinstance(body, dict) else {}) if only_tools else _root(body)
-    name = model.name if isinstance(model, Model) else model
-    name = name or root["model"].text("").strip() or fallback_model
-    if only_tools:
+    name = (model.name if isinstance(model, Model) else model) or named_model(body, fallback_model)
+    if is_tool_list(body):
         tools, uncounted = read_tools(tool_entries(Field(body)))
-        return Request(Api.CHAT, _named(name), (), tools, uncounted=tuple(uncounted))
+        return Request(Api.CHAT, name, (), tools, uncounted=tuple(uncounted))
+    root = _root(body)
     api = _api_of(root, model if isinstance(model, Model) else name)
-    request = _read(root, _named(name), api)
+    request = _read(root, name, api)
     if api is not Api.GEMINI:
         request = _with_choices(request, root)
     return replace(request, body=root.value, body_path=root.path)
 
 
-def _named(model: str) -> str:
-    if not model:
+def named_model(body: Any, fallback: str = "") -> str:
+    """The name of the model that a body asks for."""
+    own = _root(body)["model"].text("").strip() if isinstance(body, dict) else ""
+    if not own and not fallback:
         raise RequestError('The request names no model. Add "model", or choose one.')
-    return model
+    return own or fallback
 
 
 def _root(body: dict[str, Any] | list[Any]) -> Field:

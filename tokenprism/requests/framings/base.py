@@ -12,6 +12,7 @@ from tokenprism.requests.json_fields import RequestError, check_nesting
 from tokenprism.requests.request import (
     Api,
     Attachment,
+    Image,
     JsonBlock,
     Request,
     TextBlock,
@@ -44,6 +45,8 @@ class Framer:
     edits_are_local = True
     defers_tools = False
     reads_thoughts = False
+    writes_prompt = False
+    """Whether the count is of the very prompt, which holds texts only."""
 
     def __init__(self, counter: TextCounter, request: Request, training: bool) -> None:
         self.model, self.tokenizer, self.count = counter.model, counter.tokenizer, counter.count
@@ -71,7 +74,7 @@ class Framer:
         """What a page of a PDF costs beyond its text. None where that is not known."""
         return None
 
-    def image_tokens(self, by_rule: int) -> int:
+    def image_tokens(self, image: Image, by_rule: int) -> int:
         return by_rule
 
     def affected(self, index: int) -> Iterable[int]:

@@ -16,6 +16,7 @@ from tokenprism.requests.request import SYSTEM_ROLES, Attachment, Image, Tool, T
 _TURN = 3
 _PARAMETER = 6
 _PARALLEL_CALLS = 41
+_FILLER_TURN = 12  # put before a chat that the assistant opens
 _IMAGE = 4
 _DOCUMENT = 38
 _THINKING = 29
@@ -56,7 +57,7 @@ class ClaudeFramer(Framer):
         if message.role in ("tool", "function"):
             tokens += self.facts.result
         if before in SYSTEM_ROLES:  # the frame holds the first turn's markers
-            return tokens
+            return tokens + _FILLER_TURN * (message.role == "assistant" and index < 2)
         # Tool results belong to the user's turn, and messages of one side are joined.
         return tokens + (_TURN if (before == "assistant") != (message.role == "assistant") else 1)
 

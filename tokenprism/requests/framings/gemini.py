@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 
 from tokenprism.requests.framings import gemini_tools
@@ -10,6 +11,7 @@ from tokenprism.requests.framings.gemini_tools import Pieces
 from tokenprism.requests.request import (
     Api,
     Attachment,
+    Image,
     JsonBlock,
     Thought,
     Tool,
@@ -33,10 +35,14 @@ class GeminiFramer(Framer):
         version = self.framing.version
         return 20 if version >= 30 and self._is_lower_bound else version
 
-    def image_tokens(self, by_rule: int) -> int:
-        # 2.5 was seen to bill one tile where its documented rule gives several.
-        is_unsure = self.framing.version == 25 and self._is_lower_bound
-        return min(by_rule, _TILE) if is_unsure else by_rule
+    def image_tokens(self, image: Image, by_rule: int) -> int:
+        """The documented rules are ceilings, so a lower bound takes what was seen billed."""
+        if not self._is_lower_bound:
+            return by_rule
+        if self.framing.version < 30:
+            return min(by_rule, _TILE)
+        aspect = image.width / image.height
+        return int(math.sqrt(by_rule * aspect)) * int(math.sqrt(by_rule / aspect))
 
     def page_tokens(self) -> int:
         return 560 if self.framing.version >= 30 else _TILE

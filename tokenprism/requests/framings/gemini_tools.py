@@ -89,6 +89,9 @@ def _without(members: dict[str, Any], *keys: str) -> dict[str, Any]:
 def python(tool: Tool) -> str:
     """A function with a docstring, after a dataclass for each object among its parameters."""
     schema = schemas.with_references_inlined(tool.schema)
+    if options := schemas.alternatives(schema):  # a function has one list of parameters
+        shared = [*options, schema]
+        schema["properties"] = {k: v for each in shared for k, v in schemas.members(each).items()}
     classes: list[str] = []
     signature = "".join(f"    {field},\n" for field in _fields(tool.name, schema, classes))
     about = tool.description + (compact_json(tool.extras) if tool.extras else "")

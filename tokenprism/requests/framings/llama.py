@@ -57,9 +57,9 @@ class LlamaFramer(PublishedFramer):
         return {**super().rest(), "The host's tool instructions": instructions}
 
     def reasons(self) -> list[str]:
-        return ["Each host words Llama's tool instructions in its own way."] * bool(
-            self.request.tools
-        )
+        if self.request.tools or any(each.role == "tool" for each in self.request.messages):
+            return ["Each host words Llama's tool instructions and calls in its own way."]
+        return []
 
 
 @once_a_tool

@@ -22,6 +22,8 @@ from tokenprism.requests.request import SYSTEM_ROLES, Message, Tool
 from tokenprism.text import repair_surrogates
 
 _JOINT = "\n\n"
+_JOINED_ROLES = ("user", "assistant")
+_SCHEMA_INSTRUCTIONS = 18  # the API asks for the schema in a sentence of its own
 
 
 class _Uncut(Tekkenizer):
@@ -57,7 +59,7 @@ class MistralFramer(PublishedFramer):
 
     def _group(self, index: int) -> range:
         messages, start, end = self.request.messages, index, index + 1
-        if (role := messages[index].role) in ("user", "assistant"):
+        if (role := messages[index].role) in _JOINED_ROLES:
             while start and messages[start - 1].role == role:
                 start -= 1
             while end < len(messages) and messages[end].role == role:
@@ -96,7 +98,12 @@ class MistralFramer(PublishedFramer):
         rest = super().rest()
         if self._host is None:
             rest[ROLES] -= sum(map(self.written, self._moved))
-        rest[ROLES] += self.size(self._settings())
+        rest["Settings"] = self.size(self._settings())
+        if shape := self.request.response_schema:
+            in_settings = self.framing.version >= 15
+            rest["Settings"] += (
+                -self.response_schema(shape)[1] if in_settings else _SCHEMA_INSTRUCTIONS
+            )
         return rest
 
     def runs(self) -> list[str]:
@@ -110,6 +117,10 @@ class MistralFramer(PublishedFramer):
 
     def tool(self, tool: Tool) -> tuple[str, int]:
         return _definition(tool), self.count(_definition(tool))
+
+    def response_schema(self, shape: Tool) -> tuple[str, int]:
+        text = spaced_json(shape.schema)
+        return text, self.count(text)
 
     def tool_runs(self) -> list[str]:
         # The encoder would write every tool again at each key.
@@ -127,10 +138,11 @@ class MistralFramer(PublishedFramer):
         return [Control("[MODEL_SETTINGS]"), spaced_json(settings), Control("[/MODEL_SETTINGS]")]
 
     def turn(self, index: int) -> list[str]:
-        messages, group = self.request.messages, self._group(index)
-        message, encoder = messages[index], _encoder(self.framing.version)
-        if index != group.start:
+        messages, encoder = self.request.messages, _encoder(self.framing.version)
+        message = messages[index]
+        if index and message.role in _JOINED_ROLES and messages[index - 1].role == message.role:
             return []
+        group = self._group(index)
         text = _JOINT.join(filter(None, map(self._text, messages[group.start : group.stop])))
         if message.role == "user":
             return self._user(text, index == self._host)
@@ -163,7 +175,7 @@ class MistralFramer(PublishedFramer):
     def _assistant(self, text: str, group: range) -> list[str]:
         calls = [
             ToolCall(
-                id=call.id or "call",
+                id=call.id or ("null" if self.framing.version < 13 else "unused"),
                 function=FunctionCall(name=call.name, arguments=call.arguments or "{}"),
             )
             for index in group
@@ -178,9 +190,12 @@ class MistralFramer(PublishedFramer):
         return runs if is_open else [*runs, Control("</s>")]
 
     def reasons(self) -> list[str]:
-        if self.framing.version <= 3:
-            return []
-        return ["Mistral's newer formats are counted with an earlier release of its vocabulary."]
+        if self.framing.version > 3:
+            return [
+                "Mistral's newer formats are counted with an earlier release of its vocabulary."
+            ]
+        has_schema = bool(self.request.response_schema)
+        return ["How the API shows a response's schema to the model is estimated."] * has_schema
 
 
 @once_a_tool

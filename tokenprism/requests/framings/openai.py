@@ -44,6 +44,8 @@ class OpenAIFramer(Framer):
             return self.facts.channel
         legacy = "function_call" in calls[0].path
         tokens = sum(self.count(call.name) + (3 if legacy else self.facts.call) for call in calls)
+        if message.text and not legacy:  # the text and the calls go as two messages
+            tokens += _HEADER + 1 + self.facts.channel
         return tokens + (_PARALLEL_CALLS if len(calls) > 1 else 0)
 
     def tool(self, tool: Tool) -> tuple[str, int]:

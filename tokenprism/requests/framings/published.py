@@ -20,6 +20,8 @@ class Control(str):
 class PublishedFramer(Framer):
     """A subclass writes the prompt as runs, each of which is tokenized on its own."""
 
+    writes_prompt = True
+
     def opening(self) -> list[str]:
         raise NotImplementedError
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -9,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tokenprism.errors import MissingFileError, TokenprismError, UnavailableError
-from tokenprism.requests.framings.base import Framer, Readable, parsed
+from tokenprism.requests.framings.base import Framer, Readable, function_json, parsed
 from tokenprism.requests.json_fields import RequestError
 from tokenprism.requests.request import (
+    SYSTEM_ROLES,
     Api,
-    Image,
     Message,
     Request,
     TextBlock,
@@ -47,6 +48,7 @@ class ChatTemplate:
 
     def __init__(self, renderer: Any, texts: TextCounter) -> None:
         self._renderer, self._name, self._tokenizer = renderer, texts.model.name, texts.tokenizer
+        self._last_trial: tuple[Any, Any, int] = (None, None, 0)
         self._lines = TextCounter(
             texts.model, texts.tokenizer, lambda text: self._tokenizer.count_block(text, True, True)
         )
@@ -54,8 +56,10 @@ class ChatTemplate:
     @classmethod
     def find(cls, texts: TextCounter) -> ChatTemplate | None:
         folder = _folder(texts.model.tokenizer)
-        renderer = folder and _renderer(folder, tuple(p.stat().st_mtime for p in folder.iterdir()))
-        return cls(renderer, texts) if renderer and renderer.chat_template else None
+        if not folder or not _may_have_template(folder):
+            return None
+        renderer = _renderer(folder, tuple(p.stat().st_mtime for p in folder.rglob("*.j*")))
+        return cls(renderer, texts) if renderer.chat_template else None
 
     def render(self, messages: list[dict[str, Any]], **options: Any) -> str:
         try:
@@ -63,6 +67,16 @@ class ChatTemplate:
         except Exception as error:  # a template can raise anything
             raise RequestError(f"The chat template of {self._name} refuses this: {error}") from None
         return repair_surrogates(rendered)
+
+    def tool_tokens(self, tools: list[Any], options: dict[str, Any]) -> int | None:
+        """What these tools add to a prompt. None if the template refuses the trial."""
+        if self._last_trial[:2] != (tools, options):
+            try:
+                bare, full = (self.render(_PROBE, **{**options, "tools": t}) for t in (None, tools))
+            except RequestError:
+                return None
+            self._last_trial = (tools, options, max(self.count(full) - self.count(bare), 0))
+        return self._last_trial[2]
 
     def count(self, prompt: str) -> int:
         rule = self._tokenizer.cut_rule(True) if len(prompt) > _WORTH_CUTTING else None
@@ -94,19 +108,28 @@ def _folder(entry: Entry) -> Path | None:
     return folder
 
 
-@lru_cache(maxsize=16)
+def _may_have_template(folder: Path) -> bool:
+    """This spares a model with none the seconds that transformers takes to start."""
+    return any(folder.rglob("*.jinja")) or b"chat_template" in (folder / _CONFIG).read_bytes()
+
+
+@lru_cache(maxsize=4)
 def _renderer(folder: Path, file_times: tuple[float, ...]) -> Any:
-    from transformers import PreTrainedTokenizerBase
+    """It only renders: AutoTokenizer rebuilds some pipelines, and would cut differently."""
+    logging.getLogger("transformers").addFilter(_is_not_about_pytorch)
+    from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-    class Renderer(PreTrainedTokenizerBase):
-        """Reads the templates and special tokens, and not the vocabulary, which is loaded."""
+    loaders: tuple[Any, ...] = (AutoTokenizer, PreTrainedTokenizerFast)
+    for loader in loaders:  # the first refuses a repo that asks for its own code
+        try:
+            return loader.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
+        except Exception as error:  # settings can be damaged in any way
+            problem = str(error).partition("\n")[0] or type(error).__name__
+    raise TokenprismError(f"The model's chat template cannot be read: {problem}")
 
-        added_tokens_decoder: Any = None
 
-    try:
-        return Renderer.from_pretrained(folder, local_files_only=True)
-    except Exception as error:  # settings can be damaged in any way
-        raise TokenprismError(f"The chat template cannot be read: {error}") from None
+def _is_not_about_pytorch(record: logging.LogRecord) -> bool:
+    return "PyTorch was not found" not in str(record.msg)
 
 
 class TemplateFramer(Framer):
@@ -114,6 +137,7 @@ class TemplateFramer(Framer):
 
     edits_are_local = False
     reads_thoughts = True
+    writes_prompt = True
 
     def __init__(
         self, texts: TextCounter, request: Request, training: bool, template: ChatTemplate
@@ -145,7 +169,7 @@ class TemplateFramer(Framer):
                 prompt = self._template.render(listed, **options)
             except RequestError:
                 prompt = _PRINTED_PART
-            texts = (text.strip() for each in request.messages for text in each.texts)
+            texts = (text.strip() for each in request.messages[-2:] for text in each.texts)
             if _PRINTED_PART not in prompt and all(text in prompt for text in texts):
                 return prompt
         return self._template.render(messages or [{"role": "user", "content": ""}], **options)
@@ -157,7 +181,7 @@ class TemplateFramer(Framer):
         found = self._prompt.find(sought, self._place, self._place + len(sought) + _SEARCH_REACH)
         if found >= 0:
             self._place = found + len(sought)
-        elif sought not in self._prompt:
+        elif self.request.messages[index].role not in SYSTEM_ROLES or sought not in self._prompt:
             self._changed.append(self.request.label(index))
             return text, 0
         if isinstance(block, TextBlock) and not self._prompt.startswith(
@@ -172,28 +196,21 @@ class TemplateFramer(Framer):
         """Templates write tools in their own ways, so what they add is shared out by size."""
         if not self._tools:
             return {}
-        bare, with_tools = (
-            self._template.count(self._template.render(_PROBE, **{**self._options, "tools": tools}))
-            for tools in (None, self._tools)
-        )
-        sizes = {id(tool): super(TemplateFramer, self).tool(tool)[1] for tool in self.request.tools}
-        scale = min(1, max(with_tools - bare, 0) / sum(sizes.values()))
+        added = self._template.tool_tokens(self._tools, self._options)
+        sizes = {id(tool): self.count(function_json(tool)) for tool in self.request.tools}
+        scale = 1 if added is None else min(1, added / sum(sizes.values()))
         return {key: int(size * scale) for key, size in sizes.items()}
 
     def tool(self, tool: Tool) -> tuple[str, int]:
-        return super().tool(tool)[0], self._tool_shares[id(tool)]
+        return function_json(tool), self._tool_shares[id(tool)]
 
     def rest(self) -> dict[str, int]:
         counted = self._written + sum(self._tool_shares.values())
         return {"Chat template": self._template.count(self._prompt) - counted}
 
-    def reasons(self) -> list[str]:
-        blocks = (block for message in self.request.messages for block in message.blocks)
-        has_images = any(isinstance(block, Image) for block in blocks)
-        return ["Images are counted apart from the template's markers."] * has_images
-
     def notes(self) -> list[str]:
-        notes = [f"The template changes or drops the text of {label}." for label in self._changed]
+        changed = ", ".join(self._changed[:5]) + ", …" * (len(self._changed) > 5)
+        notes = [f"The template changes or drops the text of {changed}."] * bool(changed)
         if self._tools and not any(self._tool_shares.values()):
             notes.append("This model's template ignores tools: the model never sees them.")
         return notes

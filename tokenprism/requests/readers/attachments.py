@@ -86,7 +86,7 @@ def _read_pdf(data: bytes, name: str, inline: Field) -> Attachment:
         if len(pages) > MAX_PDF_PAGES:
             inline.fail(f"is a PDF of {len(pages):,} pages; the limit is {MAX_PDF_PAGES:,}")
         for page in pages:
-            texts.append(page.extract_text())
+            texts.append(" ".join(page.extract_text().split()))  # its spacing is only a guess
             if (characters := characters + len(texts[-1])) > MAX_PAGE_CHARACTERS:
                 inline.fail(f"is a PDF with more than {MAX_PAGE_CHARACTERS:,} characters")
     except TokenprismError:

@@ -32,7 +32,7 @@ SETTINGS = names(
 KNOWN = SETTINGS | names(
     "messages tools functions tool_choice function_call response_format reasoning_effort verbosity"
     " modalities audio prediction chat_template_kwargs continue_final_message"
-    " add_generation_prompt format think"
+    " add_generation_prompt reasoning format think"
 )
 _COSTLY = {
     "web_search_options": "web search results",

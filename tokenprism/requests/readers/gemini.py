@@ -53,13 +53,13 @@ def read(body: Field, model: str) -> Request:
         return next((holder[key] for holder in holders if holder[key]), root[key])
 
     detail = _detail(setting("media_resolution"))
-    system, contents = setting("system_instruction"), _EitherCase(given.value, given.path)
-    messages = [replace(each, role="system") for each in _turn(system, detail)] if system else []
+    contents = _EitherCase(given.value, given.path)
+    systems = filter(None, (holder["system_instruction"] for holder in holders))
+    messages = [replace(m, role="system") for each in systems for m in _turn(each, detail)]
     for turn in turns(contents) if isinstance(contents.value, list) else [contents]:
         messages += _turn(turn, detail)
-    tools, uncounted = read_tools(
-        tool_entries(Field(setting("tools").value, setting("tools").path))
-    )
+    listed = (Field(holder["tools"].value, holder["tools"].path) for holder in holders)
+    tools, uncounted = read_tools(entry for each in listed for entry in tool_entries(each))
     schema = setting("response_json_schema") or setting("response_schema")
     mode = setting("tool_config")["function_calling_config"]["mode"].text("").upper()
     budget = setting("thinking_config")["thinking_budget"]

@@ -1,0 +1,73 @@
+"""Against what the APIs reported, and the figures that their makers publish."""
+
+import json
+import runpy
+
+import pytest
+
+from tests.conftest import ROOT, need, needs_ctok
+from tests.requests.samples import TIDE, TIDE_SCHEMA, chat
+from tokenprism import request_tokens
+
+# More than 2 tokens from what the API reported, and by how much.
+KNOWN_MISSES = {}
+# The lines of the studied recordings that are missed; docs/requests.md says why.
+MISSED_RECORDINGS = {149, 182, 236, 237, 271, 360, 375, 634, 635}
+
+
+def test_chat_requests_that_openai_counted(shared):
+    cases = json.loads((shared / "cases" / "chat-cases.json").read_text("utf-8"))["cases"]
+    misses = {}
+    # The others are among the recordings, where some are held back.
+    for case in (case for case in cases if "pydantic" not in case["source"]):
+        body = {k: v for k, v in case.items() if k not in ("id", "source", "prompt_tokens")}
+        count = request_tokens(body)
+        assert not count.exact
+        assert min(part.tokens for part in count.parts) >= 0
+        if abs(error := count.tokens - case["prompt_tokens"]) > 2:
+            misses[case["id"]] = error
+    assert misses == KNOWN_MISSES
+
+
+@needs_ctok
+def test_recorded_requests(shared):
+    need("gemini-2.5-flash")
+    script = runpy.run_path(str(ROOT / "scripts" / "request_scores.py"))
+    records = script["read_records"](shared / "cases" / "recorded-requests.jsonl.xz")
+    studied = {n: each for n, each in enumerate(records, 1) if not script["is_held_back"](each)}
+    assert {n for n, each in studied.items() if not script["is_right"](each)} == MISSED_RECORDINGS
+
+
+@pytest.mark.parametrize(
+    ("model", "free", "forced"),
+    [
+        ("claude-sonnet-4-0", 313, 315),
+        ("claude-haiku-4-5", 496, 588),
+        ("claude-sonnet-4-5", 496, 588),
+        ("claude-opus-4-5", 496, 588),
+        ("claude-opus-4-6", 497, 589),
+        ("claude-opus-4-7", 675, 804),
+        ("claude-opus-4-8", 290, 410),
+        ("claude-sonnet-5", 354, 474),
+    ],
+)
+def test_anthropics_published_tool_prompts(model, free, forced):
+    def instructions(choice):
+        tools = [{**TIDE, "input_schema": TIDE_SCHEMA}]
+        count = request_tokens(chat("Hi", model, tools=tools, tool_choice={"type": choice}))
+        return next(part.tokens for part in count.parts if "tool instructions" in part.label)
+
+    assert [instructions(each) for each in ("auto", "none", "any")] == [free, free, forced]
+
+
+@needs_ctok
+@pytest.mark.parametrize(
+    ("model", "version"),
+    [("claude-haiku-4-5", "3.0"), ("claude-opus-4-7", "4.7"), ("claude-sonnet-5", "4.8")],
+)
+def test_one_message_to_claude_is_ctoks_count(model, version):
+    import ctok
+
+    text = "ज्वार ऊँचा है। The ferry leaves at nine."
+    count = request_tokens(chat(text, model))
+    assert (count.tokens, count.exact) == (ctok.token_count(text, version), False)
