@@ -17,6 +17,13 @@ from typing import Any
 import tokenprism
 
 Record = dict[str, Any]
+APIS = {
+    "anthropic": "Anthropic Messages",
+    "gemini": "Gemini generateContent",
+    "mistral": "Mistral",
+    "openai-chat": "OpenAI Chat Completions",
+    "openai-responses": "OpenAI Responses",
+}
 
 
 def read_records(path: Path) -> list[Record]:
@@ -53,11 +60,11 @@ def main(path: Path) -> None:
     records = read_records(path)
     for record in records:
         right = is_right(record)
-        for api in (record["api"], "All"):
+        for api in (APIS[record["api"]], "All"):
             results[api, is_held_back(record), record["content"] == "plain"].append(right)
     print("| API | Held back: plain | Held back: other | Studied: plain | Studied: other |")
     print("|---|---|---|---|---|")
-    for api in [*sorted({record["api"] for record in records}), "All"]:
+    for api in [*APIS.values(), "All"]:
         groups = (results[api, held, plain] for held in (True, False) for plain in (True, False))
         print(f"| {api} | {' | '.join(f'{sum(each)} of {len(each)}' for each in groups)} |")
 

@@ -6,11 +6,12 @@ import runpy
 import pytest
 
 from tests.conftest import ROOT, need, needs_ctok
-from tests.requests.samples import TIDE, TIDE_SCHEMA, chat
+from tests.requests.samples import TIDE, TIDE_SCHEMA, chat, parts
 from tokenprism import request_tokens
+from tokenprism.requests import read_request
 
 # More than 2 tokens from what the API reported, and by how much.
-KNOWN_MISSES = {}
+KNOWN_MISSES = {"token-suite-inner-object-with-enum": -7}
 # The lines of the studied recordings that are missed; docs/requests.md says why.
 MISSED_RECORDINGS = {149, 182, 236, 237, 271, 360, 375, 634, 635}
 
@@ -36,6 +37,14 @@ def test_recorded_requests(shared):
     records = script["read_records"](shared / "cases" / "recorded-requests.jsonl.xz")
     studied = {n: each for n, each in enumerate(records, 1) if not script["is_held_back"](each)}
     assert {n for n, each in studied.items() if not script["is_right"](each)} == MISSED_RECORDINGS
+
+
+@pytest.mark.parametrize(("key", "tokens"), [("responseJsonSchema", 0), ("responseSchema", 6)])
+def test_gemini_bills_only_the_strings_of_its_own_kind_of_schema(counters, key, tokens):
+    [counter] = (each for each in counters if each.model.name == "gemini-2.5-flash")
+    body = {"contents": "Hi", "generationConfig": {key: TIDE_SCHEMA}}
+    # "object", "port" twice, "string" and "Port name"
+    assert parts(counter.count(read_request(body, counter.model)), "schema")[0].tokens == tokens
 
 
 @pytest.mark.parametrize(

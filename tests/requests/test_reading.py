@@ -89,6 +89,8 @@ def at(value, path):
         (chat("Hi", CLAUDE, tools=[TIDE_TOOL]), Api.CHAT),
         (chat("Hi", options={"num_predict": -1}), Api.OLLAMA),
         ({"model": LLAMA, "prompt": "Hi", "system": "Hi"}, Api.OLLAMA),
+        ({"model": "llama3.3:70b", "prompt": "Hi"}, Api.OLLAMA),
+        ({"model": LLAMA, "prompt": "Hi"}, Api.COMPLETIONS),
         ({"model": LLAMA, "prompt": "Hi", "raw": True}, Api.COMPLETIONS),
         ({"model": "gpt-5", "input": [{"id": "msg_1"}, *HI]}, Api.RESPONSES),
         ({"model": "text-embedding-3-small", "input": "Hi"}, Api.EMBEDDINGS),
@@ -105,7 +107,9 @@ def at(value, path):
 def test_the_api_is_found_and_each_path_leads_to_its_text(body, api):
     request = read_request(body, fallback_model=LLAMA)
     assert request.api is api
-    assert {at(body, block.path) for label, block in request.texts() if 'tool' not in label} == {"Hi"}
+    assert {at(body, block.path) for label, block in request.texts() if "tool" not in label} == {
+        "Hi"
+    }
     assert not request.uncounted
 
 

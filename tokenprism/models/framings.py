@@ -76,3 +76,5 @@ LLAMA_3 = Framing("llama", 3)
 LLAMA_4 = Framing("llama", 4)
 
 TEMPLATE = Framing("template")
+UNKNOWN = Framing("unknown")
+"""Of a model that shares its vocabulary with another, but not its chat template."""

@@ -144,7 +144,7 @@ class RequestCounter:
             if self.model.tokenizer.source == "Hugging Face" and paths == [("input",)]:
                 # A model with no chat template can be sent one text only to be embedded.
                 return Framer(self._texts, replace(request, api=Api.EMBEDDINGS), training)
-            family = "openai"
+        family = family if family in _FRAMERS else "openai"
         module = import_module(f"tokenprism.requests.framings.{family}")
         framer: Framer = getattr(module, _FRAMERS[family])(self._texts, request, training)
         return framer

@@ -92,14 +92,12 @@ def _api_of(root: Field, model: Model | str) -> Api:
     given = [root[key] for key in _CONTENT if root[key] and not isinstance(root[key].value, dict)]
     if len(given) > 1:
         given[1].fail(f"cannot be in the same request as {given[0].path[-1]}")
-    fields = root.mapping().keys()
-    is_ollama = not fields.isdisjoint(ollama.OWN_FIELDS)
     if root["contents"]:
         return Api.GEMINI
     if root["messages"]:
-        return _api_of_messages(root, model, is_ollama)
+        return _api_of_messages(root, model)
     if isinstance(root["prompt"].value, str | list):
-        return Api.OLLAMA if is_ollama or root["system"] else Api.COMPLETIONS
+        return Api.OLLAMA if ollama.is_generate(root) else Api.COMPLETIONS
     if root["input"] and _is_embedding(root, model):
         return Api.EMBEDDINGS
     if any(root[key] for key in ("input", "instructions", *responses.KEPT_BY_PROVIDER)):
@@ -110,11 +108,11 @@ def _api_of(root: Field, model: Model | str) -> Api:
     )
 
 
-def _api_of_messages(root: Field, model: Model | str, is_ollama: bool) -> Api:
+def _api_of_messages(root: Field, model: Model | str) -> Api:
     turns = _objects(root["messages"].value)
     tools = _objects(root["tools"].value)
     parts = [part for turn in turns for part in _objects(turn.get("content"))]
-    if is_ollama or any(turn.get("images") for turn in turns):
+    if root.mapping().keys() & ollama.OWN_FIELDS or any(turn.get("images") for turn in turns):
         return Api.OLLAMA
     if any(turn.get("tool_calls") or turn.get("role") in ("tool", "developer") for turn in turns):
         return Api.CHAT

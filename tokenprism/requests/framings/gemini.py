@@ -85,6 +85,12 @@ class GeminiFramer(Framer):
         pieces = gemini_tools.declaration(tool)
         return '"'.join(pieces), self._marked(pieces)
 
+    def response_schema(self, shape: Tool) -> tuple[str, int]:
+        """Google's SDK counts the strings of a responseSchema. A JSON Schema is not billed."""
+        is_own = self.request.api is Api.GEMINI
+        strings = gemini_tools.billed_strings(shape)[2:] if is_own else []
+        return "\n".join(strings), sum(map(self.count, strings))
+
     def notes(self) -> list[str]:
         if not self.request.tools or self.version == self.framing.version:
             return []

@@ -67,7 +67,8 @@ class _Declaration:
             return reference.rpartition("/")[2]
         if options := schemas.alternatives(schema):
             return " | ".join(self._type(option, depth) for option in options)
-        if values := [schema["const"]] if "const" in schema else schemas.listed(schema, "enum"):
+        is_constant = "const" in schema and self.is_compact
+        if values := [schema["const"]] if is_constant else schemas.listed(schema, "enum"):
             return " | ".join(map(compact_json, values))
         return " | ".join(self._of_kind(kind, schema, depth) for kind in schemas.kinds(schema))
 

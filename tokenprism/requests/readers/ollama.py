@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tokenprism.requests.json_fields import Field
 from tokenprism.requests.readers import attachments, chat
 from tokenprism.requests.readers.common import names, read_system, text_of, unread
@@ -13,6 +15,14 @@ _COSTLY = {
     "context": "the tokens of an earlier call",
     "template": "a template of the request's own",
 }
+_TAGGED_NAME = re.compile(r"[\w./-]+:(?!\d+$)[\w.-]+")
+
+
+def is_generate(root: Field) -> bool:
+    """Whether a body with a prompt is Ollama's, which frames it as a chat, and not Completions'."""
+    has_own_field = any(root[key] for key in ("system", *OWN_FIELDS))
+    is_tagged = _TAGGED_NAME.fullmatch(root["model"].text("")) and not root["max_tokens"]
+    return has_own_field or bool(is_tagged and isinstance(root["prompt"].value, str))
 
 
 def read(root: Field, model: str) -> Request:
