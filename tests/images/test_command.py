@@ -47,5 +47,5 @@ def test_refusals_and_estimates_are_told(run):
     result = run("--size 9000x900 -m claude-opus-4-7 -m gemini-3.8-flash")
     assert result.exit_code == 2
     assert "refuses a side above 8000" in result.stderr
-    assert "gemini-3.8-flash is an estimate" in result.stderr
+    assert "≈ gemini-3.8-flash: an estimate" in result.stderr
     assert "≈ 1,120" in result.stdout

@@ -137,6 +137,22 @@ def test_searches_outside_the_usage_are_billed():
     assert found.per_call == listed("gpt-5.4", web_searches=2, **tokens)
 
 
+def test_what_hosts_add_to_openais_shape_is_read():
+    tokens = {"prompt_tokens": 9000, "completion_tokens": 1300, "cost": 0.5}
+    same = {"input_tokens": 9000, "output_tokens": 1300}
+    through_litellm = bill("claude-haiku-4-5", cache_creation_input_tokens=8000, **tokens)
+    assert through_litellm.per_call == listed("claude-haiku-4-5", cache_write_tokens=8000, **same)
+    details = {"completion_tokens_details": {"image_tokens": 1290}}
+    picture = bill("google/gemini-2.5-flash-image", **tokens, **details)
+    assert picture.per_call == listed("gemini-2.5-flash-image", output_image_tokens=1290, **same)
+    assert (through_litellm.notes, picture.notes) == ((), ())
+
+
+def test_a_batchs_line_and_an_embedding():
+    line = {"result": {"message": {"model": "voyage-4", "usage": {"total_tokens": 5000}}}}
+    assert explain_usage(line).bill.per_call == listed("voyage-4", "voyageai", input_tokens=5000)
+
+
 CHAT = {"prompt_tokens": 100, "completion_tokens": 50}
 MESSAGE = {"input_tokens": 100, "output_tokens": 50}
 

@@ -11,7 +11,7 @@ import click
 
 from tokenprism.cli import options
 from tokenprism.cli.inputs import input_name, read_bytes
-from tokenprism.cli.output import note, print_records
+from tokenprism.cli.output import explain_estimates, note, print_records
 from tokenprism.errors import TokenprismError
 
 if TYPE_CHECKING:
@@ -111,6 +111,4 @@ def _print_table(quotes: list[Quote], models: list[str]) -> None:
                 {"tokens": whole.figure, "usd": whole.dollars, "model": model, "file": file}
             )
     print_records(rows, as_json=False)
-    for name, reason in dict.fromkeys((each["model"], each["estimate"]) for each, _ in counted):
-        if reason:
-            note(f"{name} is an estimate: {reason}")
+    explain_estimates((str(record["model"]), figure) for record, figure in counted)

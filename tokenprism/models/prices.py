@@ -125,7 +125,3 @@ def _find(listing: Listing) -> tuple[Provider, ModelInfo] | None:
         seller = next(makers, None)
     listed = seller.find_model(name, all_providers=providers) if seller else None
     return (seller, listed) if seller and listed else None
-
-
-def find_prices(model: str) -> Prices | None:
-    return listed_prices(Listing(None, model), 0)

@@ -14,7 +14,8 @@ MAX_CHARACTERS = 50_000_000
 MAX_FIELDS = 2000
 MAX_AMOUNT = 10**15
 _MAX_DEPTH = 8
-_WRAPPERS = ("response", "body", "message")  # a stream's event, or a line of a batch's output
+# Those of a stream's event, and of a line of a batch's output.
+_WRAPPERS = ("result", "response", "body", "message")
 _USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata")
 _MODEL_KEYS = ("model", "modelVersion", "model_version", "modelId")
 
@@ -43,6 +44,8 @@ def read_response(pasted: Any) -> ModelResponse:
             root = root[key]
     found = next((root[key] for key in _USAGE_KEYS if isinstance(root.get(key), Mapping)), root)
     usage = _tidied(found, to_camel_case="prompt_token_count" in found)
+    if usage.keys() == {"total_tokens"}:  # Voyage's embeddings, where all is input
+        usage["prompt_tokens"] = usage.pop("total_tokens")
     if (shape := shape_of(usage)) is None:
         raise _no_usage()
     if sum(1 for _ in numbers(usage)) > MAX_FIELDS:

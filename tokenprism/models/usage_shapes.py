@@ -27,6 +27,23 @@ ANTHROPIC = UsageShape("Anthropic Messages", "anthropic", "default", _INPUT)
 GEMINI = UsageShape("Gemini", "google", "default", ("promptTokenCount", "candidatesTokenCount"))
 BEDROCK = UsageShape("Bedrock Converse", "aws", "default", ("inputTokens", "outputTokens"))
 
+ALSO_READ = {
+    "cached_tokens": "cache_read_tokens",
+    "num_cached_tokens": "cache_read_tokens",
+    "prompt_cache_hit_tokens": "cache_read_tokens",
+    "cache_read_input_tokens": "cache_read_tokens",
+    "input_tokens_details.cached_tokens": "cache_read_tokens",
+    "cache_creation_input_tokens": "cache_write_tokens",
+    "server_tool_use.web_search_requests": "web_searches",
+    **{
+        f"{total}_tokens_details.{kind}_tokens": f"{direction}_{kind}_tokens"
+        for direction, older in (("input", "prompt"), ("output", "completion"))
+        for total in (direction, older)
+        for kind in ("audio", "image", "video")
+    },
+}
+"""Fields that hosts add to another maker's shape, whose reader skips them, with their usage keys."""
+
 _ALL_INPUT = "All input, cached or not."
 _READ = "The part of the input that was read from the cache."
 _WRITTEN = "The part of the input that was written to the cache."
@@ -47,6 +64,8 @@ _MEANINGS = {
     "cached_tokens": _READ,
     "cached_content_token_count": _READ,
     "prompt_cache_hit_tokens": _READ,
+    "num_cached_tokens": _READ,
+    "cache_creation_tokens": _WRITTEN,
     "prompt_cache_miss_tokens": "The part of the input that was not in the cache.",
     "cache_write_tokens": _WRITTEN,
     "ttl_30m_tokens": "The part of the write kept 30 minutes.",
@@ -65,19 +84,18 @@ _MEANINGS = {
     "text_tokens": "The part that is text.",
     "audio_tokens": "The part that is audio.",
     "image_tokens": "The part that is pictures.",
+    "video_tokens": "The part that is video.",
     "token_count": "The part of one modality.",
     "web_search_requests": "Searches, each billed on top of its tokens.",
     "web_fetch_requests": "Pages fetched, which cost only their tokens.",
     **dict.fromkeys(
         ("queue_time", "prompt_time", "completion_time", "total_time"), "A time. It is not billed."
     ),
-    **dict.fromkeys(
-        ("cost", "cost_in_usd_ticks", "upstream_inference_cost"), "What the host says it charged."
-    ),
 }
 _OWN_MEANINGS = {
     ANTHROPIC: {"input_tokens": _UNCACHED},
     BEDROCK: {"input_tokens": _UNCACHED},
+    CHAT: {"cache_read_input_tokens": _READ, "cache_creation_input_tokens": _WRITTEN},
     XAI_CHAT: {
         "completion_tokens": "The answer, without reasoning.",
         "reasoning_tokens": "Further output, spent on reasoning.",
@@ -89,6 +107,8 @@ _ANTHROPIC_ONLY = {"cache_read_input_tokens", "cache_creation_input_tokens", "it
 def meaning(shape: UsageShape, field: str) -> str | None:
     """What a field is, by its own name in either case; None for one that is not priced."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", field).lower()
+    if "cost" in name.split("_"):
+        return "What the host says it charged."
     return _OWN_MEANINGS.get(shape, {}).get(name) or _MEANINGS.get(name)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tokenprism.errors import TokenprismError
 from tokenprism.models import MODELS, Model
 from tokenprism.models.bills import Bill, make_bill, total_dollars
-from tokenprism.models.prices import dollars, price_list, with_rates
+from tokenprism.models.prices import price_list, with_rates
 from tokenprism.prompts.fit import Fit, Reply, check_fit
 from tokenprism.requests.parts import RequestCount
 from tokenprism.requests.request import Api, Request
@@ -163,7 +163,3 @@ def _why_uncached(model: Model) -> str:
     if shortest is None:
         return "Nothing is priced as cached: it is not known what this model caches."
     return f"Nothing is priced as cached: that takes a listed rate and {shortest:,} tokens or more."
-
-
-def money(amount: float | None, at_least: bool = False) -> str:
-    return "unknown" if amount is None else f"{'≥ ' if at_least else ''}{dollars(amount)}"

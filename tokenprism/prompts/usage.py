@@ -20,15 +20,15 @@ from tokenprism.models.bills import Bill, make_bill
 from tokenprism.models.finding import billed_as
 from tokenprism.models.prices import Listing, OwnPrice, price_list
 from tokenprism.models.responses import MAX_AMOUNT, ModelResponse, numbers, read_response
-from tokenprism.models.usage_shapes import ANTHROPIC, IMAGES, UsageShape, meaning
+from tokenprism.models.usage_shapes import ALSO_READ, ANTHROPIC, IMAGES, UsageShape, meaning
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
 
 _NOT_PRICED = "Not priced here."
-_STANDARD = ("default", "standard", "auto", "on_demand", "global", "not_available", "")
+_STANDARD = ("", "default", "standard", "auto", "on_demand", "global", "not_available")
 _SETTINGS = ("service_tier", "serviceTier", "trafficType", "speed", "inference_geo")
-_DISCOUNTED = ("batch", "flex")
+_DISCOUNTED = ("batch", "flex", "offpeak", "provisioned_throughput")
 _PRICED_TOOLS = {"web_search_call": "web_searches", "file_search_call": "storage_searches"}
 _UNPRICED_TOOLS = ("code_interpreter_call", "image_generation_call")
 
@@ -95,7 +95,9 @@ def _bills(found: ModelResponse, name: str) -> Iterator[Bill]:
         bill = _bill(_amounts(ANTHROPIC, iteration), str(iteration.get("model", name)), found)
         kind = f" ({place}. {str(iteration.get('type', 'message'))[:40]})" * (len(iterations) > 1)
         yield replace(bill, lines=tuple(replace(x, label=x.label + kind) for x in bill.lines))
-    if searches := amounts["web_searches"]:
+    if all(iteration.get("type") == "compaction" for iteration in iterations):
+        yield _bill(amounts, name, found)
+    elif searches := amounts["web_searches"]:
         yield _bill({"web_searches": searches}, name, found)
 
 
@@ -106,8 +108,9 @@ def _amounts(shape: UsageShape, usage: Mapping[str, Any]) -> dict[str, int]:
     body = {"model": None, "usage": whole, "usageMetadata": whole, "response": {"usage": whole}}
     read = extract_usage(body, provider_id=shape.provider, api_flavor=shape.flavor).usage
     amounts: dict[str, int] = dict(vars(read))
-    if hits := usage.get("prompt_cache_hit_tokens"):  # DeepSeek's own name for it
-        amounts["cache_read_tokens"] = hits
+    for path, value in numbers(usage):
+        if value and path in ALSO_READ and not amounts.get(ALSO_READ[path]):
+            amounts[ALSO_READ[path]] = value
     if shape is IMAGES and "output_tokens_details" not in usage:  # then all output is the picture
         amounts["output_image_tokens"] = amounts["output_tokens"]
     for part, total in (("cache_read", "input"), ("output_reasoning", "output")):
@@ -158,7 +161,7 @@ def _variant(
     listed, unlisted = {}, {}
     for setting in _SETTINGS:
         value = settings.get(setting, "").removeprefix("on_demand_")
-        if value in _STANDARD:
+        if value in _STANDARD or value.endswith("unspecified"):
             continue
         key = "processing" if value == "batch" else "service_tier"
         key = setting if setting in ("speed", "inference_geo") else key
