@@ -7,7 +7,7 @@ from tokenprism.errors import UnknownNameError
 from tokenprism.models import spellings
 from tokenprism.models.framings import TEMPLATE
 from tokenprism.models.model import Model
-from tokenprism.models.prices import Listing, OwnPrice
+from tokenprism.models.prices import ListPrice, OwnPrice
 from tokenprism.models.table import MODELS, NOT_BY_THE_TOKEN
 from tokenprism.tokenizers.catalog import CATALOG, Entry
 
@@ -82,12 +82,12 @@ def api_name(name: str) -> str:
     return bare if is_own_spelling and not spellings.fine_tuned_base(bare) else model.name
 
 
-def billed_as(name: str, model: Model) -> list[Listing | OwnPrice | None]:
+def billed_as(name: str, model: Model) -> list[ListPrice | OwnPrice | None]:
     """Where to look, in turn, for the price of a call that was made under this very name."""
     own = model.priced_as
     if host := spellings.host_with_own_prices(name):
-        return [Listing(host, name.removeprefix("bedrock/").removeprefix("openrouter/")), own]
-    return [Listing(own.provider, name), own] if isinstance(own, Listing) else [own]
+        return [ListPrice(host, name.removeprefix("bedrock/").removeprefix("openrouter/")), own]
+    return [ListPrice(own.provider, name), own] if isinstance(own, ListPrice) else [own]
 
 
 def _in_table(name: str) -> Model | None:
@@ -129,7 +129,7 @@ def _with_own_repo(model: Model, repo: str) -> Model:
 
 def _fine_tune(base: Model, name: str, base_name: str) -> Model:
     """It counts as its base does, at a price of its own."""
-    listing = Listing("openai", f"ft:{base_name}") if base.maker == "OpenAI" else None
+    listing = ListPrice("openai", f"ft:{base_name}") if base.maker == "OpenAI" else None
     title = f"{base.title} (fine-tuned)"
     return replace(base, name=name, title=title, priced_as=listing, current=False, aliases=())
 

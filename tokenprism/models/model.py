@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tokenprism.models.framings import Framing
-from tokenprism.models.prices import Listing, OwnPrice, Prices, listed_prices
+from tokenprism.models.prices import ListPrice, OwnPrice, Prices, listed_prices
 from tokenprism.tokenizers.catalog import Entry
 
 ModelKind = Literal["chat", "completion", "embedding", "reranker", "encoder", "media", "encoding"]
@@ -50,7 +50,7 @@ class Model:
     limits: Limits = field(default_factory=Limits)
     cache_step: int = 1
     """Cached input is a multiple of this."""
-    priced_as: Listing | OwnPrice | None = None
+    priced_as: ListPrice | OwnPrice | None = None
     aliases: tuple[str, ...] = ()
     open_weights: bool = False
     """Hosts serve it under names that add a size or a quantization."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MILLION = 1_000_000
 
 
-class Listing(NamedTuple):
+class ListPrice(NamedTuple):
     """Where a model stands in genai-prices. With no provider, the name must point to one."""
 
     provider: str | None
@@ -39,7 +39,7 @@ class Prices(NamedTuple):
     output: float | None
 
 
-def listed_prices(priced_as: Listing | OwnPrice, input_tokens: int) -> Prices | None:
+def listed_prices(priced_as: ListPrice | OwnPrice, input_tokens: int) -> Prices | None:
     if not (found := price_list(priced_as)):
         return None
     seller, rates = found
@@ -50,7 +50,7 @@ def listed_prices(priced_as: Listing | OwnPrice, input_tokens: int) -> Prices | 
 
 
 def price_list(
-    priced_as: Listing | OwnPrice | None, context: Mapping[str, str] | None = None
+    priced_as: ListPrice | OwnPrice | None, context: Mapping[str, str] | None = None
 ) -> tuple[str, ModelPrice] | None:
     """The seller's name and today's rates. `context` picks a variant, such as {"speed": "fast"}."""
     if isinstance(priced_as, OwnPrice):
@@ -111,7 +111,7 @@ def _written(digits: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _find(listing: Listing) -> tuple[Provider, ModelInfo] | None:
+def _find(listing: ListPrice) -> tuple[Provider, ModelInfo] | None:
     # The snapshot's own look-up remembers every name that it is asked for, without bound.
     from genai_prices.data_snapshot import find_provider_by_id, get_snapshot
 

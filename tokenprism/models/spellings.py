@@ -43,7 +43,7 @@ _RELEASE = re.compile(
     r"|(?:preview|exp)(?:-[01]\d-(?:[0-3]\d|20\d\d))?))$"
 )
 _PACKAGING = re.compile(
-    r"-(?:instruct|thinking|it|chat|base|pt|text|hf|versatile|instant|turbo|qat|cloud"
+    r"-(?:instruct|thinking|it|chat|base|pt|text|hf|versatile|instant|turbo|qat|cloud|awq|gptq|gguf"
     r"|fp\d+|bf16|int[48]|i?q\d(?:-[01kmsl]+)*)(?=-|$)"
 )
 _SIZE = re.compile(r"-(?:[ae]?\d+[bm]|\d+e)(?=-|$)")

@@ -42,7 +42,7 @@ ALSO_READ = {
         for kind in ("audio", "image", "video")
     },
 }
-"""Fields that hosts add to another maker's shape, whose reader skips them, with their usage keys."""
+"""Fields that hosts add to a maker's shape, whose reader skips them, with their usage keys."""
 
 _ALL_INPUT = "All input, cached or not."
 _READ = "The part of the input that was read from the cache."

@@ -18,7 +18,7 @@ from tokenprism.figure import Certainty
 from tokenprism.models import Model, find_model
 from tokenprism.models.bills import Bill, make_bill
 from tokenprism.models.finding import billed_as
-from tokenprism.models.prices import Listing, OwnPrice, price_list
+from tokenprism.models.prices import ListPrice, OwnPrice, price_list
 from tokenprism.models.responses import MAX_AMOUNT, ModelResponse, numbers, read_response
 from tokenprism.models.usage_shapes import ALSO_READ, ANTHROPIC, IMAGES, UsageShape, meaning
 
@@ -141,21 +141,21 @@ def _bill(amounts: dict[str, int], name: str, found: ModelResponse) -> Bill:
     return bill.noting(*(f"Priced for {setting} “{value}”." for setting, value in context.items()))
 
 
-def _listing(name: str, shape: UsageShape) -> Listing | OwnPrice | None:
+def _listing(name: str, shape: UsageShape) -> ListPrice | OwnPrice | None:
     if not name or len(name) > 300:
         return None
-    listings: list[Listing | OwnPrice | None] = []
+    listings: list[ListPrice | OwnPrice | None] = []
     with contextlib.suppress(UnknownNameError):
         listings += billed_as(name, find_model(name))
     if not any(listings):
         # The price list knows many models that have no row here, as they cannot be counted.
         host = "openrouter" if "/" in name else shape.provider
-        listings = [Listing(None, name), Listing(host, name)]
+        listings = [ListPrice(None, name), ListPrice(host, name)]
     return next((listing for listing in listings if price_list(listing)), None)
 
 
 def _variant(
-    listing: Listing | OwnPrice | None, settings: Mapping[str, str]
+    listing: ListPrice | OwnPrice | None, settings: Mapping[str, str]
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The settings that the price list has rates for, and those that it would ignore."""
     listed, unlisted = {}, {}

@@ -6,7 +6,7 @@ Gemma 3's vocabulary and later ones with Gemma 4's; the two give the same IDs. A
 
 from tokenprism.models import framings
 from tokenprism.models.model import Limits
-from tokenprism.models.prices import Listing
+from tokenprism.models.prices import ListPrice
 from tokenprism.models.table.rows import TEXT_ONLY, borrowed, family, like, row, unpublished
 
 _OLDER = "This model had an older vocabulary; counted with that of Gemma 4."
@@ -48,7 +48,7 @@ ROWS = [
     row("gemini-1.5-pro", _GEMINI_1, "gemini-pro-1.5"),
     row("gemini-1.5-flash", _GEMINI_1, "gemini-flash-1.5"),
     row("gemini-1.5-flash-8b", _GEMINI_1, "gemini-flash-1.5-8b",
-        priced_as=Listing("google", "gemini-flash-1.5-8b")),
+        priced_as=ListPrice("google", "gemini-flash-1.5-8b")),
     row("gemini-1.0-pro", _GEMINI_1, "gemini-pro", **TEXT_ONLY),
     row("gemini-1.0-pro-vision-001", _GEMINI_1, "gemini-pro-vision"),
 
@@ -84,7 +84,7 @@ ROWS = [
     row("gemini-embedding-001", _EMBEDDING),
 
     row("gemma-4-31b-it", _GEMMA, "gemma-4-31b", title="Gemma 4 31B", current=True,
-        priced_as=Listing("openrouter", "google/gemma-4-31b-it")),
+        priced_as=ListPrice("openrouter", "google/gemma-4-31b-it")),
     row("gemma-4-26b-a4b-it", _GEMMA, "gemma-4-26b-a4b", "gemma-4-26b", title="Gemma 4 26B"),
     row("gemma", _GEMMA, "gemma-4", title="Gemma 4", priced_as=None),
     row("gemma-3-27b-it", _GEMMA_3, "gemma-3-27b", title="Gemma 3 27B"),

@@ -5,7 +5,7 @@ Tokenizers: mistral-common 1.13.1, and the tekken.json of the open models. As of
 """
 
 from tokenprism.models import framings
-from tokenprism.models.prices import Listing
+from tokenprism.models.prices import ListPrice
 from tokenprism.models.table.rows import TEXT_ONLY, borrowed, family, like, row, unpublished
 
 _UNPUBLISHED = unpublished("Mistral", "mistral-tekken")
@@ -20,8 +20,8 @@ _V1 = like(_V3, estimate="This model has an earlier vocabulary; counted with mis
 _EMBEDDING = family("Mistral", "mistral-v3", kind="embedding", estimate=_V1.estimate)
 
 
-def _as(listed: str) -> Listing:
-    return Listing("mistral", listed)
+def _as(listed: str) -> ListPrice:
+    return ListPrice("mistral", listed)
 
 
 # fmt: off

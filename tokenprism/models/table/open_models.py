@@ -6,7 +6,7 @@ have no price of their maker's, so OpenRouter's is given. As of January 2027.
 
 from tokenprism.models import framings
 from tokenprism.models.model import Limits, Model
-from tokenprism.models.prices import Listing
+from tokenprism.models.prices import ListPrice
 from tokenprism.models.table.rows import family, hub, like, row
 
 _LLAMA_4 = family(
@@ -38,8 +38,8 @@ _GROK, _MUSE, _GLM = (
 )
 
 
-def _routed(listed: str) -> Listing:
-    return Listing("openrouter", listed)
+def _routed(listed: str) -> ListPrice:
+    return ListPrice("openrouter", listed)
 
 
 def _own_repo(maker: str, repo: str) -> Model:
@@ -93,15 +93,15 @@ ROWS = [
         limits=Limits.shared(32_768)),
 
     row("deepseek-v4.1-flash", _LATER_DEEPSEEK, "deepseek-v4.1-flash-1017", takes_images=True,
-        title="DeepSeek-V4.1 Flash", priced_as=Listing("mistral", "deepseek-v4-1-flash-1017")),
+        title="DeepSeek-V4.1 Flash", priced_as=ListPrice("mistral", "deepseek-v4-1-flash-1017")),
     row("deepseek-v4-pro", _LATER_DEEPSEEK, title="DeepSeek-V4 Pro",
-        priced_as=Listing("deepseek", "deepseek-v4-pro")),
+        priced_as=ListPrice("deepseek", "deepseek-v4-pro")),
     row("deepseek-v4-flash", _LATER_DEEPSEEK, title="DeepSeek-V4 Flash",
-        priced_as=Listing("deepseek", "deepseek-v4-flash")),
+        priced_as=ListPrice("deepseek", "deepseek-v4-flash")),
     row("deepseek-chat", _LATER_DEEPSEEK, title="DeepSeek Chat", open_weights=False,
-        priced_as=Listing("deepseek", "deepseek-chat")),
+        priced_as=ListPrice("deepseek", "deepseek-chat")),
     row("deepseek-reasoner", _LATER_DEEPSEEK, title="DeepSeek Reasoner", open_weights=False,
-        priced_as=Listing("deepseek", "deepseek-reasoner")),
+        priced_as=ListPrice("deepseek", "deepseek-reasoner")),
     row("deepseek-v3.2", _LATER_DEEPSEEK, title="DeepSeek-V3.2"),
     row("deepseek-v3.1", _LATER_DEEPSEEK, "deepseek-chat-v3.1", title="DeepSeek-V3.1"),
     row("deepseek-v3", _DEEPSEEK, "deepseek", "deepseek-v3-0324", "deepseek-chat-v3-0324",
@@ -116,24 +116,24 @@ ROWS = [
     row("deepseek-r1-distill-llama", _LLAMA_3_1, "deepseek-r1:70b", maker="DeepSeek", framing=None,
         title="DeepSeek-R1 (distilled into Llama)"),
 
-    row("grok-4.7", _GROK, priced_as=Listing("x-ai", "grok-4.7")),
-    row("grok-4.6", _GROK, priced_as=Listing("x-ai", "grok-4.6")),
-    row("grok-4.3", _GROK, priced_as=Listing("x-ai", "grok-4.3")),
+    row("grok-4.7", _GROK, priced_as=ListPrice("x-ai", "grok-4.7")),
+    row("grok-4.6", _GROK, priced_as=ListPrice("x-ai", "grok-4.6")),
+    row("grok-4.3", _GROK, priced_as=ListPrice("x-ai", "grok-4.3")),
     row("grok-4.20", _GROK, "grok-4.20-reasoning", "grok-4.20-non-reasoning",
-        priced_as=Listing("x-ai", "grok-4.20")),
-    row("grok-4", _GROK, "grok-4-0709", priced_as=Listing("x-ai", "grok-4-0709")),
-    row("muse-spark-1.3", _MUSE, priced_as=Listing("google", "muse-spark-1.3")),
-    row("muse-ember-1.1", _MUSE, priced_as=Listing("google", "muse-ember-1.1")),
-    row("muse-ember-1.0", _MUSE, priced_as=Listing("google", "muse-ember-1.0")),
-    row("muse-wonder-1.0", _MUSE, priced_as=Listing("google", "muse-wonder-1.0")),
+        priced_as=ListPrice("x-ai", "grok-4.20")),
+    row("grok-4", _GROK, "grok-4-0709", priced_as=ListPrice("x-ai", "grok-4-0709")),
+    row("muse-spark-1.3", _MUSE, priced_as=ListPrice("google", "muse-spark-1.3")),
+    row("muse-ember-1.1", _MUSE, priced_as=ListPrice("google", "muse-ember-1.1")),
+    row("muse-ember-1.0", _MUSE, priced_as=ListPrice("google", "muse-ember-1.0")),
+    row("muse-wonder-1.0", _MUSE, priced_as=ListPrice("google", "muse-wonder-1.0")),
     row("glm-5.4", _GLM, "zai-glm-5-4", open_weights=True,
-        priced_as=Listing("mistral", "zai-glm-5-4")),
+        priced_as=ListPrice("mistral", "zai-glm-5-4")),
     row("glm-5.3", _GLM, "zai-glm-5-3", open_weights=True,
-        priced_as=Listing("mistral", "zai-glm-5-3")),
+        priced_as=ListPrice("mistral", "zai-glm-5-3")),
     row("glm-5.3-flash", _GLM, "zai-glm-5-3-flash", open_weights=True,
-        priced_as=Listing("mistral", "zai-glm-5-3-flash")),
+        priced_as=ListPrice("mistral", "zai-glm-5-3-flash")),
     row("glm-5.2", _GLM, "zai-glm-5-2", open_weights=True,
-        priced_as=Listing("google", "glm-5.2-maas")),
+        priced_as=ListPrice("google", "glm-5.2-maas")),
 
     row("gpt-oss", family("OpenAI", "gpt-oss", framing=framings.HARMONY), title="gpt-oss",
         limits=Limits.shared(131_072), priced_as=None),

@@ -6,7 +6,7 @@ an embeddings request: OpenAI's guides and API reference. All as of January 2027
 
 from tokenprism.models import framings
 from tokenprism.models.model import Limits
-from tokenprism.models.prices import Listing
+from tokenprism.models.prices import ListPrice
 from tokenprism.models.table.rows import TEXT_ONLY, borrowed, family, like, row, unpublished
 
 _UNPUBLISHED = unpublished("OpenAI", "o200k_base")
@@ -112,7 +112,7 @@ ROWS = [
     row("o1-preview", _O, framing=framings.O1_MINI, **TEXT_ONLY),
     row("o1-mini", _O, framing=framings.O1_MINI, **TEXT_ONLY),
 
-    row("gpt-4.5", _GPT_4O, priced_as=Listing("openai", "gpt-4.5-preview")),
+    row("gpt-4.5", _GPT_4O, priced_as=ListPrice("openai", "gpt-4.5-preview")),
     row("gpt-4.1", _GPT_4O),
     row("gpt-4.1-mini", _GPT_4O, image_rule="gpt-4.1-mini"),
     row("gpt-4.1-nano", _GPT_4O, image_rule="gpt-4.1-nano"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tokenprism.models.model import Limits, Model
-from tokenprism.models.prices import Listing
+from tokenprism.models.prices import ListPrice
 from tokenprism.tokenizers.catalog import CATALOG, Entry
 
 LIMITS_FILE = Path(__file__).with_name("limits.json")
@@ -48,7 +48,7 @@ def row(name: str, relative: Model, *aliases: str, **facts: Any) -> Model:
     seller = _SELLERS.get(relative.maker or "")
     defaults = {
         "title": _title(name),
-        "priced_as": relative.priced_as or (seller and Listing(seller, name)),
+        "priced_as": relative.priced_as or (seller and ListPrice(seller, name)),
     }
     model = like(relative, name=name, aliases=aliases, **(defaults | facts))
     given = {field: value for field, value in model.limits._asdict().items() if value is not None}
