@@ -9,7 +9,6 @@ import secrets
 import threading
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from cachetools import LRUCache
 
@@ -56,13 +55,6 @@ class Loading:
         return str(error) if error else None
 
     @property
-    def resolved(self) -> Any:  # SHIM
-        from types import SimpleNamespace
-
-        m = self.model
-        return m and SimpleNamespace(name=m.name, entry=m.tokenizer, estimate=m.estimate)
-
-    @property
     def status(self) -> str:
         if not self.download.received:
             return "Loading the vocabulary…"
@@ -70,7 +62,6 @@ class Loading:
         return f"Downloading: {self.download.received / 1e6:.1f}{total} MB"
 
 
-Slot = Loading  # SHIM
 _lock = threading.Lock()
 _route_loop: asyncio.AbstractEventLoop | None = None
 _unfinished: LRUCache[Entry, Loading] = LRUCache(256)

@@ -50,6 +50,8 @@ class Memory:
     on_screen: dict[str, OnScreen] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     text_replaced: bool = False
+    events_in_hand: set[str] = field(default_factory=set)
+    events_handled: set[str] = field(default_factory=set)
 
 
 class EndOfPage(BaseException):
@@ -63,11 +65,22 @@ def memory() -> Memory:
 
 def begin_run() -> None:
     kept = memory()
-    kept.on_screen, kept.left_out = {}, []
-    note_changes()
+    kept.on_screen, kept.left_out, kept.events_in_hand = {}, [], set()
+    _note_changes()
 
 
-def note_changes() -> None:
+def end_run() -> None:
+    memory().events_handled |= memory().events_in_hand
+    _note_changes()
+
+
+def needs_handling(event: str) -> bool:
+    """True until a run that asked has reached its end: any click can cut a slow one short."""
+    memory().events_in_hand.add(event)
+    return event not in memory().events_handled
+
+
+def _note_changes() -> None:
     """Take in what the widgets and the page have done to the declared values."""
     kept = memory()
     kept.values |= {key: st.session_state[key] for key in kept.values if key in st.session_state}

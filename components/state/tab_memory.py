@@ -48,7 +48,7 @@ def sync() -> None:
 
 def keep(place: str = "fragment") -> None:
     """Send what was declared after `sync`. Call last in a page, and in a fragment."""
-    state.note_changes()
+    state.end_run()
     _mount(key=f"{_KEY}_{place}", data=_outgoing() | {"afterwards": True})
 
 

@@ -25,14 +25,13 @@ def looks_own(name: str) -> bool:
 def add(label: str, data: bytes) -> str:
     """Keep a tokenizer's file, and return its name: `label`, numbered if another file has that."""
     rows, digest = _rows(), hashlib.sha256(data).hexdigest()
-    taken = {
-        name for name, handle, of in rows if of != digest and pool.find(name, handle).tokenizer
-    }
+    held = {name: of for name, handle, of in rows if pool.find(name, handle).tokenizer}
     path = PurePosixPath(label if looks_own(label) else f"{label} (own)")
     names = (path.name if n == 1 else f"{path.stem} ({n}){path.suffix}" for n in count(1))
-    name = next(name for name in names if name not in taken)
-    row = [name, pool.add_upload(name, data), digest]
-    state.put(_KEY, [*(old for old in rows if old[0] != name), row])
+    name = next(name for name in names if held.get(name, digest) == digest)
+    if name not in held:
+        row = [name, pool.add_upload(name, data), digest]
+        state.put(_KEY, [*(old for old in rows if old[0] != name), row])
     return name
 
 

@@ -35,12 +35,6 @@ class PickedTokenizer(NamedTuple):
     def model(self) -> Model | None:
         return self.loading.model
 
-    slot = loading  # SHIM
-    estimate = property(lambda self: self.model and self.model.estimate)  # SHIM
-
-
-Column = PickedTokenizer  # SHIM
-
 
 def pick_tokenizers(
     defaults: Sequence[str] | None = None, stand_ins: Mapping[str, str] = OFFLINE_DEFAULTS

@@ -32,39 +32,45 @@ def kept_uploads(label: str, key: str, **options: Any) -> list[Upload]:
         earlier += st.session_state.pop(f"_{key}_shown", [])
 
     shown = st.session_state[f"_{key}_shown"] = _uploader(label, key, options)
-    earlier[:] = [old for old in earlier if all(old.id != new.id for new in shown)]
+    in_uploader = {upload.id for upload in shown}
+    earlier[:] = [old for old in earlier if old.id not in in_uploader]
     if shown and not options["accept_multiple_files"]:
-        _remove(earlier, list(earlier))
+        _remove(earlier, {upload.id for upload in earlier})
 
     if len(earlier) > _MAX_LISTED:
         label = f"Remove the {len(earlier):,} files from before"
-        _remove_button(label, f"_{key}_remove", earlier, list(earlier))
+        _remove_button(label, f"_{key}_remove", earlier, {upload.id for upload in earlier})
     elif earlier:
         with st.container(horizontal=True, gap="small"):
             for upload in earlier:
                 name = literal.markdown(upload.name)
-                _remove_button(name, f"_{key}_remove_{upload.id}", earlier, [upload])
+                _remove_button(name, f"_{key}_remove_{upload.id}", earlier, {upload.id})
     _tell_of_lost_files(key, [*earlier, *shown])
     return [*earlier, *shown]
 
 
 def new_upload(label: str, key: str, **options: Any) -> Upload | None:
-    """Draw an uploader for one file, and return the file in the run in which it arrives."""
+    """Draw an uploader for one file. Returns the file until one run has had it to its end."""
     upload = _only_upload(label, key, options)
-    return upload if upload and _is_news(key, upload.id) else None
+    return upload if upload and state.needs_handling(upload.id) else None
 
 
 def new_text(label: str, key: str, **options: Any) -> tuple[Upload, DecodedText] | None:
     """Like `new_upload`, with the encoding beside it. Another encoding reads the file again."""
     upload, encoding = _only_upload(label, key, options), pick_encoding(f"{key}_encoding")
-    error_key = f"_{key}_error"
-    if upload and _is_news(key, (upload.id, encoding)):
-        st.session_state[error_key] = None
+    read_key, attempt = f"_{key}_read", (upload and upload.id, encoding)
+    last_attempt, problem = st.session_state.get(read_key, (None, None))
+    if upload and attempt != last_attempt:
         try:
-            return upload, decode_text(upload.data, upload.name, encoding)
+            decoded = decode_text(upload.data, upload.name, encoding)
         except TokenprismError as error:
-            st.session_state[error_key] = str(error)
-    if upload and (problem := st.session_state.get(error_key)):
+            problem = str(error)
+            st.session_state[read_key] = attempt, problem
+        else:
+            # Only once, as a second time would undo what has been typed since.
+            st.session_state[read_key] = attempt, None
+            return upload, decoded
+    if upload and problem:
         literal.show_error(problem)
     return None
 
@@ -98,26 +104,15 @@ def _only_upload(label: str, key: str, options: dict[str, Any]) -> Upload | None
     return upload
 
 
-def _is_news(key: str, mark: object) -> bool:
-    is_news = bool(st.session_state.get(f"_{key}_seen") != mark)
-    st.session_state[f"_{key}_seen"] = mark
-    return is_news
+def _remove_button(label: str, key: str, earlier: list[Upload], ids: set[str]) -> None:
+    icon = ":material/close:"
+    st.button(label, key=key, icon=icon, help="Remove", on_click=_remove, args=(earlier, ids))
 
 
-def _remove_button(label: str, key: str, earlier: list[Upload], gone: list[Upload]) -> None:
-    # IDs, as Streamlit would keep the files alive with the callback.
-    ids = {upload.id for upload in gone}
-
-    def remove() -> None:
-        _remove(earlier, [upload for upload in earlier if upload.id in ids])
-
-    st.button(label, key=key, icon=":material/close:", help="Remove", on_click=remove)
-
-
-def _remove(earlier: list[Upload], gone: list[Upload]) -> None:
-    for upload in gone:
-        earlier.remove(upload)
-        upload_memory.free(upload.id)
+def _remove(earlier: list[Upload], ids: set[str]) -> None:
+    earlier[:] = [upload for upload in earlier if upload.id not in ids]
+    for file_id in ids:
+        upload_memory.free(file_id)
 
 
 def _tell_of_lost_files(key: str, uploads: list[Upload]) -> None:

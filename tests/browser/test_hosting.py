@@ -31,7 +31,7 @@ http {
 
 
 @pytest.fixture(scope="module")
-def site(shared, tmp_path_factory):
+def site(browser, tmp_path_factory):
     program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     if not program:
         missing("needs nginx")

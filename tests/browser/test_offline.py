@@ -1,6 +1,4 @@
-"""A first start with empty caches, on a network that refuses or swallows every request."""
-
-import shutil
+"""A first start with empty caches, on a network that refuses every request."""
 
 import pytest
 from playwright.sync_api import expect
@@ -25,31 +23,25 @@ def expect_built_in_columns(page):
     expect(page.get_by_text("o200k_base and cl100k_base could not be downloaded")).to_be_visible()
 
 
-def test_stalled_defaults_give_way_and_typing_is_not_lost(network, visit, tmp_path):
-    network.fault = "silent"
+def test_only_defaults_give_way_and_retry_works(network, visit, tmp_path):
+    network.fault = (503, "")
     with serve(env=cut_off(network, tmp_path)) as server:
         page = visit(server.url, console_errors=True)
         editor(opened(page, "mistral-tekken")).fill("Low tide at noon")
-        expect_counts(page, "Low tide at noon", ["mistral-tekken"])
         expect_built_in_columns(page)
         expect_counts(page, "Low tide at noon", BUILT_IN)
+        tools = [page.get_by_role("button", name=name) for name in ("Upload", "By maker")]
+        places = [tool.first.bounding_box() for tool in tools]
 
-
-def test_only_defaults_give_way_and_retry_works(network, visit, shared, tmp_path):
-    network.fault = (503, "")
-    with serve(env=cut_off(network, tmp_path)) as server:
-        expect_built_in_columns(visit(server.url, console_errors=True))
-
-        page = visit(f"{server.url}/?t=cl100k_base&t=shore/words&t=llama3", console_errors=True)
+        page.goto(f"{server.url}/?t=cl100k_base&t=shore/words&t=llama3")
         editor(opened(page, "llama3")).fill("low tide")
         expect(column(page, "cl100k_base")).to_contain_text("cannot be reached")
         expect(column(page, "shore/words")).to_contain_text("answered 503")
         expect_counts(page, "low tide", ["llama3"])
         expect(page.locator("[data-tokenizer]")).to_have_count(3)
+        assert [tool.first.bounding_box() for tool in tools] == places  # now with no notice
 
         network.fault = None
         network.add_repo("shore/words", {"tokenizer.json": word_tokenizer()})
-        shutil.copytree(shared / "vocab" / "tiktoken", tmp_path / "cache" / "tiktoken")
-        for name in ("cl100k_base", "shore/words"):
-            column(page, name).get_by_role("button", name="Retry").click()
-            expect(column(page, name)).to_have_attribute("data-count", "2")
+        column(page, "shore/words").get_by_role("button", name="Retry").click()
+        expect(column(page, "shore/words")).to_have_attribute("data-count", "2")

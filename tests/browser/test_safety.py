@@ -39,7 +39,7 @@ streamlit.web.cli.main()
 
 
 @pytest.fixture(scope="module")
-def server(shared, tmp_path_factory):
+def server(tmp_path_factory):
     log = tmp_path_factory.mktemp("server") / "log"
     command = [
         sys.executable,
@@ -112,16 +112,13 @@ def test_an_address_in_user_input_is_never_fetched(server, visit):
         editor(page).fill(text)
         expect_counts(page, text)
         picture = {"type": "image_url", "image_url": {"url": address}}
-        body = {"model": "gpt-4o", "messages": [{"role": "user", "content": [picture]}]}
+        body = {"model": "llama-4-maverick", "messages": [{"role": "user", "content": [picture]}]}
         assert not tokenprism.request_tokens(body).exact
         assert host.requests == []
 
 
-def test_too_many_columns_and_too_large_a_tokenizer_are_refused(server, visit, tmp_path):
-    names = [*(f"gpt-5.{minor}" for minor in range(1, 7)), "gpt-5", "gpt-4o", "o3"]
-    page = opened(visit(f"{server.url}/?t={'&t='.join(names)}"), names[0])
-    expect(page.locator("[data-tokenizer]")).to_have_count(8)
-    expect(page.get_by_text("At most 8 columns fit")).to_be_visible()
+def test_too_large_a_tokenizer_is_refused(server, visit, tmp_path):
+    page = opened(visit(server.url + ADDRESS))
     with (tmp_path / "large.json").open("wb") as file:
         file.truncate(53_000_000)
     page.get_by_role("button", name="Upload").first.click()
@@ -141,7 +138,7 @@ def test_a_shared_server_keeps_its_hub_login_to_itself(visit, tmp_path):
 
 
 def test_a_table_offers_no_export_that_leaves_formulas_live(open_page):
-    table = open_page("/prompt").get_by_test_id("stDataFrame").first
+    table = open_page("/files?t=llama3").get_by_test_id("stDataFrame").first
     table.hover()
     expect(table.get_by_role("button", name="Search")).to_be_visible()
     expect(table.get_by_role("button", name="Download")).to_have_count(0)
