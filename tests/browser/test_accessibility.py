@@ -1,3 +1,9 @@
+"""Every page and tab in both themes: axe-core, the console, and other origins."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
 from tests.browser.compare import ADDRESS
 
 PAGES = ["/", "/languages", "/images", "/prompt", "/files", "/learn"]
