@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 import tokenizers
+from hypothesis import given
 from sentencepiece import SentencePieceProcessor
 
 import tokenprism
 from tests.tokenizers import tiny
-from tests.tokenizers.conftest import at_hand, reference
+from tests.tokenizers.conftest import at_hand, reference, texts
+from tests.tokenizers.test_ids import check_cuts
 from tokenprism import TokenprismError
 from tokenprism.tokenizers.own_files import read_tokenizer
 
@@ -40,7 +42,7 @@ def test_dropout_padding_and_truncation_are_switched_off():
     assert tokenizer.encode(TEXT * 9) == reference(tiny.path("gpt2"))(TEXT * 9)
 
 
-@pytest.mark.parametrize("text", ["The ferry.\n", " The ferry.  ", "\n\nThe\t ferry.\r\n", " \n"])
+@pytest.mark.parametrize("text", ["The ferry.\n", " The  ", "\n\nThe\t bag\r\n", " \n", "a\x85"])
 def test_outer_whitespace_is_dropped_as_sentencepiece_drops_it(text):
     original = SentencePieceProcessor(model_proto=tiny.sentencepiece_model("unigram"))
     file = json.loads(data("flan-t5"))
@@ -48,6 +50,12 @@ def test_outer_whitespace_is_dropped_as_sentencepiece_drops_it(text):
     file["model"] |= {"vocab": pieces, "unk_id": original.unk_id()}
     converted = read_tokenizer("flan", json.dumps(file | {"added_tokens": []}).encode())
     assert converted.encode(text) == original.encode(text)
+
+
+@given(text=texts)
+def test_such_a_file_has_safe_cuts(text):
+    assert at_hand("tiny-flan-t5").cut_rule(False)
+    check_cuts(at_hand("tiny-flan-t5"), text, special=False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -105,9 +113,9 @@ def test_add_prefix_space_is_honoured(folder, name, wanted):
 )
 def test_what_cannot_be_used_is_named_alone_and_in_its_folder(folder, name, content, message):
     path = folder({name: content})
-    for given in (path / name, path):
+    for place in (path / name, path):
         with pytest.raises(TokenprismError, match=message):
-            tokenprism.load(given)
+            tokenprism.load(place)
 
 
 def test_an_empty_folder_and_a_broken_config_are_named(folder):

@@ -40,6 +40,8 @@ def _pipelines():
     gpt2, marker = split.ByteLevel(add_prefix_space=False), change.Replace(" ", "▁")
     words = split.Sequence([split.WhitespaceSplit(), split.Metaspace()])
     squeezed = change.Sequence([_look_alikes(), change.Replace(Regex(" {2,}"), " ")])
+    stripping = [change.Strip(left=False), change.Replace(Regex(" {2,}"), "▁")]
+    stripped = change.Sequence([_look_alikes(), *stripping])
     gemma = split.Split(" ", "merged_with_previous")
     return {
         "gpt2": ("bytes", None, gpt2, []),
@@ -59,6 +61,7 @@ def _pipelines():
         "whitespace": ("bpe", change.Lowercase(), split.Whitespace(), []),
         "bert": ("wordpiece", change.BertNormalizer(), split.BertPreTokenizer(), []),
         "t5": ("unigram", _look_alikes(), words, []),
+        "mt5": ("unigram", stripped, split.Metaspace(), []),
         "flan-t5": ("unigram", squeezed, split.Metaspace(), []),
     }
 
@@ -66,7 +69,7 @@ def _pipelines():
 PIPELINES = [
     *("gpt2", "roberta", "smollm", "qwen", "llama3", "gpt-oss", "deepseek", "bytelevel"),
     *("bytelevel-nfkc", "gemma", "llama2", "mistral", "metaspace", "metaspace-unigram"),
-    *("whitespace", "bert", "t5"),
+    *("whitespace", "bert", "t5", "mt5"),
 ]
 
 

@@ -148,9 +148,6 @@ class Tokenizer(ABC):
 
         return [chunk.text for chunk in budget.chunks(self, text, max_tokens, overlap, added)]
 
-    def for_one_thread(self) -> Tokenizer:
-        return self
-
     def count_block(self, text: str, special: bool, continued: bool) -> int:
         lead = self._lead_in(text, special, continued)
         return self._count(lead + text, special) - (self._count(lead, special) if lead else 0)

@@ -23,6 +23,8 @@ _SCHEMES = {
 }
 # It remembers every word that it has seen, so it is loaded afresh after this many tokens.
 _TOKENS_A_LOAD = 30_000_000
+# It holds the GIL, which a long stretch with no cut would keep from other threads.
+_LONGEST_TEXT = 200_000
 
 
 class BulkCounter:
@@ -55,19 +57,21 @@ class BulkCounter:
             if self._tokens_seen > _TOKENS_A_LOAD:
                 self._backend, self._tokens_seen = None, 0  # never two in memory
                 self._backend = self._load()
-            counts = list(map(len, map(self._backend.encode, trusted)))
+            # A loop in Python, so that other threads get the GIL between texts.
+            encode = self._backend.encode
+            counts = [len(encode(text)) for text in trusted]
             self._tokens_seen += sum(counts)
         for index, count in zip(doubtful, reference([texts[i] for i in doubtful]), strict=True):
             counts[index] = count
         return counts
 
     def doubtful(self, texts: list[str], special: bool) -> list[int]:
-        """Which texts hold a control token, or a character on which Unicode versions differ."""
+        """Which texts are long, or hold a control token or a character that is new in Unicode."""
         wide = "".join([text for text in texts if not text.isascii()])
         seen = np.zeros(0x110000, bool)
         seen[np.frombuffer(wide.encode("utf-32-le", "surrogatepass"), np.uint32)] = True
         new = [c for c in map(chr, np.flatnonzero(seen).tolist()) if _is_new(c, self._normalizes)]
-        found: set[int] = set()
+        found = {i for i, length in enumerate(map(len, texts)) if length > _LONGEST_TEXT}
         for pattern in filter(None, [_any_of(new), self._misread[special]]):
             found.update(i for i, match in enumerate(map(pattern.search, texts)) if match)
         return sorted(found)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
 from collections.abc import Sequence
@@ -63,7 +64,8 @@ class HuggingFaceTokenizer(Tokenizer):
     def from_json(cls, name: str, data: bytes, config: pipelines.Settings | None = None) -> Self:
         """Read the bytes of a tokenizer.json, with the settings of its tokenizer_config.json."""
         if not data.startswith(b"{") or b"\0" in data[:4]:  # saved with a BOM, or as UTF-16
-            data = decode_text(data, name).text.encode()
+            with contextlib.suppress(TokenprismError):
+                data = decode_text(data, name).text.encode()
         try:
             backend = tokenizers.Tokenizer.from_buffer(data)
             repairs.apply_config(backend, config or {})

@@ -42,7 +42,7 @@ def load(name: str | Path, progress: Progress | None = None) -> Tokenizer:
 
 def load_model(model: Model, progress: Progress | None = None) -> Tokenizer:
     """The tokenizer that counts for a model. Show its counts through `figure_of`."""
-    return load_entry(model.tokenizer, progress)
+    return _load(model.tokenizer, progress)
 
 
 def loaded(model: Model) -> Tokenizer | None:
@@ -62,7 +62,7 @@ def figure_of(model: Model, tokens: int) -> Figure:
     return Figure(tokens, max(least, adapter.certainty), reasons)
 
 
-def load_entry(entry: Entry, progress: Progress | None = None) -> Tokenizer:
+def _load(entry: Entry, progress: Progress | None = None) -> Tokenizer:
     key = (entry, _fingerprint(entry))
     with _bookkeeping:
         lock = _locks.setdefault(key, threading.Lock())
@@ -94,7 +94,7 @@ def _unpickle(entry: Entry, fingerprint: str) -> Tokenizer:
         return tokenizer
     if _fingerprint(entry) != fingerprint:
         raise TokenprismError(f"{entry.location} is not the tokenizer that was pickled.")
-    return load_entry(entry)
+    return _load(entry)
 
 
 def _fingerprint(entry: Entry) -> str:

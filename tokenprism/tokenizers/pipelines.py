@@ -17,6 +17,12 @@ BYTE_OF_LETTER = {chr(b): b for b in _PRINTABLE} | {chr(256 + i): b for i, b in 
 _KEEPING_SPACES = {"NFC", "NFD", "NFKC", "NFKD", "Lowercase"}
 SPACE_TO_MARKER = {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}
 MARKER_IN_FRONT = {"type": "Prepend", "prepend": "▁"}
+_AT_SPACES = {"type": "Split", "pattern": {"String": " "}, "behavior": "Removed", "invert": False}
+# How transformers writes SentencePiece's removal of extra spaces, after its table.
+_STRIP_AND_SQUEEZE = [
+    {"type": "Strip", "strip_left": False, "strip_right": True},
+    {"type": "Replace", "pattern": {"Regex": " {2,}"}, "content": "▁"},
+]
 _BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
 _IN_PLAIN_WORDS = {
     "BertNormalizer": "BERT's clean-up",
@@ -89,8 +95,9 @@ def prove_cuts(backend: Any) -> Proof:
     marks_start = _marks_start_if_only_marking_spaces(normalizers, splitters)
     if marks_start is not None and _merges_only_known_neighbours(backend):
         return Proof(cuts.GPT_RULES, marks_start, unsplit=True)
-    if changes <= _KEEPING_SPACES and kinds == ["Metaspace"] and splitters[0]["split"]:
-        return Proof((cuts.BEFORE_SPACE,))
+    is_converted = normalizers[1:] == _STRIP_AND_SQUEEZE and "Precompiled" in changes
+    if (changes <= _KEEPING_SPACES or is_converted) and kinds == ["Metaspace"]:
+        return Proof((cuts.BEFORE_SPACE,) if splitters[0]["split"] else ())
     return Proof()
 
 
@@ -147,6 +154,10 @@ def _splits_at_whitespace(
             pass
         case [{"type": "WhitespaceSplit"}, {"type": "Metaspace", "prepend_scheme": "always"}]:
             pass
+        case [first, {"type": "Metaspace", "prepend_scheme": "always"}] if first == _AT_SPACES:
+            # A line end counts as a space only if the normalizer makes it one.
+            if not normalizers or backend.normalizer.normalize_str("a\nb") != "a b":
+                return False
         case _:
             return False
     changes = {step["type"] for step in normalizers if not squeezes_spaces(step)}

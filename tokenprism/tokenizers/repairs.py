@@ -29,7 +29,7 @@ def drop_outer_whitespace(backend: Any) -> None:
     match steps(backend.normalizer), steps(backend.pre_tokenizer):
         case [{"type": "Precompiled"}, last], [{"type": "Metaspace", "prepend_scheme": "always"}]:
             if squeezes_spaces(last):
-                splitters = [pre_tokenizers.WhitespaceSplit(), backend.pre_tokenizer]
+                splitters = [pre_tokenizers.Split(" ", "removed"), backend.pre_tokenizer]
                 backend.pre_tokenizer = pre_tokenizers.Sequence(splitters)
 
 
