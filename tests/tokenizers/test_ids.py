@@ -176,3 +176,8 @@ def test_places_after_a_leading_control_character():
 
 def test_a_control_token_in_a_unigram_vocabulary_is_marked():
     assert ("</s>", "special") in marked(at_hand("tiny-t5"), "end</s>")
+
+
+@pytest.mark.parametrize("mark", ["\u200d", "\u0301", "\u093f"])
+def test_a_flag_keeps_the_marks_after_it(mark):
+    assert marked(at_hand("llama3"), "🇰🇿" + mark) == [("🇰🇿" + mark, "")]

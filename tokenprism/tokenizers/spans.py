@@ -11,7 +11,7 @@ from tokenprism.tokenizers.tokenization import Tokenization
 Mark = Literal["", "added", "special", "unknown", "changed", "dropped"]
 
 # \X is quadratic on a run of flags, so they are paired first. CR and LF can be two tokens.
-_CLUSTER = regex.compile(r"\r|\p{RI}\p{RI}\p{GCB=Extend}*|\X")
+_CLUSTER = regex.compile(r"\r|\p{RI}\p{RI}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*|\X")
 
 
 class Span(NamedTuple):
