@@ -96,7 +96,7 @@ ROWS = [
         title="DeepSeek-V4.1 Flash", priced_as=ListPrice("mistral", "deepseek-v4-1-flash-1017")),
     row("deepseek-v4-pro", _LATER_DEEPSEEK, title="DeepSeek-V4 Pro",
         priced_as=ListPrice("deepseek", "deepseek-v4-pro")),
-    row("deepseek-v4-flash", _LATER_DEEPSEEK, title="DeepSeek-V4 Flash",
+    row("deepseek-v4-flash", _LATER_DEEPSEEK, title="DeepSeek-V4 Flash", takes_images=True,
         priced_as=ListPrice("deepseek", "deepseek-v4-flash")),
     row("deepseek-chat", _LATER_DEEPSEEK, title="DeepSeek Chat", open_weights=False,
         priced_as=ListPrice("deepseek", "deepseek-chat")),

@@ -147,6 +147,7 @@ ROWS = [
     row("gpt-realtime-2.1-mini", _REALTIME),
     row("gpt-realtime-2", _REALTIME),
     row("gpt-realtime", _REALTIME, "gpt-realtime-1.5"),
+    row("gpt-realtime-mini-2025-12-15", _REALTIME, title="GPT Realtime Mini (December 2025)"),
     row("gpt-realtime-mini", _REALTIME),
     row("gpt-4o-audio-preview", _AUDIO_4O),
     row("gpt-4o-mini-audio-preview", _AUDIO_4O),
