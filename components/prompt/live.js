@@ -269,10 +269,10 @@ class PromptView {
     if (this.owesHandOver || (change?.action && !this.root.contains(document.activeElement))) this.handOver();
   }
 
-  on_refused({ message, mayBeText, answers }) {
+  on_refused({ message, answers }) {
     if (answers) this.waiting.shift();
     this.sheet.hold(this.waiting.length > 0);
-    if (this.opener.dialog.open) this.opener.refuse(message, mayBeText);
+    if (this.opener.dialog.open) this.opener.refuse(message);
     else this.notify(message, null, null, true);
     this.outline.draw();
     if (this.owesHandOver) this.handOver();

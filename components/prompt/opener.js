@@ -55,10 +55,9 @@ export class Opener {
     }
   }
 
-  refuse(problem, mayBeText = false) {
+  refuse(problem) {
     this.failed = Boolean(problem);
     setText(this.part(".problem"), problem);
-    this.part("[data-open=text]").hidden = !mayBeText;
   }
 
   finish() {

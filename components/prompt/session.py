@@ -16,7 +16,6 @@ from components.prompt.surroundings import Moment, Surroundings
 from components.server import download_route, pool
 from components.widgets.editor.held import hold, release
 from tokenprism.errors import TokenprismError
-from tokenprism.requests import RequestError
 
 Message = dict[str, Any]
 Job = Callable[[Surroundings, Moment], Message]
@@ -87,7 +86,6 @@ class PromptSession:
             await self._reply(
                 type="refused",
                 message=_explained(error),
-                mayBeText=isinstance(error, RequestError),
                 answers=kind in ("select", "change") or bool(message.get("load")),
             )
 
