@@ -1,69 +1,93 @@
-"""The breakdown with all suggestions, and splitting, against one tiktoken `encode`."""
+"""The Prompt page's work on the server: a key, the outline and the savings; and splitting.
+
+A key is set against one `encode` of the text that is being edited. The browser's share is timed by
+../shared/tools/latency.py --prompt.
+"""
 
 import json
-import random
-from collections.abc import Callable
+import statistics
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
-
-import tiktoken
-from tokenprism.prompts.savings.rules import RULES
+from typing import Any
 
 import tokenprism
-from benchmarks.common import best_of
-from tokenprism.prompts.savings import suggest
-from tokenprism.requests.counting import Meter
-from tokenprism.requests.reading import read_request
+from benchmarks import SHARED
+from benchmarks.common import best_of, sample
+from components.prompt import example
+from components.prompt.editing import Editing
+from components.prompt.frames import FrameMaker, PageSettings
+from components.prompt.surroundings import Moment, Surroundings
+from tokenprism.models import find_model
+from tokenprism.requests import merge_body
 
-MODEL = "gpt-5.6-sol"
+MODELS = [example.MODEL, "claude-sonnet-4-5", example.BUILT_IN_MODEL]
 SIZE = 100_000
-WORDS = (
-    "the a of to and ferry passenger ticket refund before after harbour must never confirm "
-    "booking cabin vehicle weather timetable cancelled departure luggage politely 14:30 €25"
-)
+KEYS = 30
 
 
-def untidy_prompt(size: int) -> str:
-    """Markdown in which every section has every fault: the worst case for suggestions."""
-    chance, words = random.Random(0), WORDS.split()
-
-    def paragraph() -> str:
-        sentences = (" ".join(chance.choices(words, k=14)).capitalize() + "." for _ in range(5))
-        return " ".join(sentences)
-
-    def section(number: int) -> str:
-        repeated = paragraph()
-        data = json.dumps({"port": "Tórshavn", "fares": [number, 2.5], "open": True}, indent=2)
-        table = "| Port      | Fare   |\n|-----------|--------|\n| Hull      | 25     |"
-        faults = "Ask  the cafe\u0301 for a time\u200btable.  \nThen wait:\r\n\r\n\r\nor not. "
-        blocks = [f"## Rule {number}", repeated, paragraph(), faults, data, table, repeated]
-        return "\n\n".join([*blocks, paragraph(), "```py\nbook(cabin=True)\n```\n\n"])
-
-    return "".join(map(section, range(size // 1000)))[:size]
+def bodies(model: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    listed = json.loads((SHARED / "cases" / "mcp-tools-list.json").read_text("utf-8"))
+    tools = listed.get("result", listed)["tools"]
+    more = [tool | {"name": f"{tool['name']}_2"} for tool in tools]
+    lines = [line for line in sample("prose", SIZE, seed=1).splitlines() if line.strip()]
+    roles = ("user", "assistant")
+    turns = [{"role": roles[at % 2], "content": line} for at, line in enumerate(lines[:1000])]
+    merge = partial(merge_body, system=sample("prose", SIZE), model=find_model(model))
+    yield "text alone", merge(None)
+    yield "117 MCP tools", merge(None, tools=tools)
+    yield "200 tools", merge(None, tools=(tools + more)[:200])
+    yield "1,000 messages", merge({"model": model, "messages": turns})
 
 
-def review(text: str) -> int:
-    request = read_request({"model": MODEL, "messages": [{"role": "system", "content": text}]})
-    meter = Meter.for_request(request)
-    return len(suggest(meter.count(request), meter))
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
+
+
+def measure(name: str, body: dict[str, Any]) -> dict[str, float]:
+    model, tokenizer = find_model(name), tokenprism.load(name)
+    draft = {"source": json.dumps(body, indent=2), "isJson": True, "texts": {}, "off": []}
+    editing = Editing({"draft": draft, "first": draft, "model": name, "unread": {}})
+    maker, side = FrameMaker(model, tokenizer), Surroundings(model, tokenizer)
+    editing.look_at(SIZE // 2 - 1500, SIZE // 2 + 1500)
+
+    def key(at: int) -> None:
+        editing.edit(SIZE // 2 + at, 0, "a1"[at % 2])
+        json.dumps(maker.frame(editing, PageSettings("4000")))
+
+    def moment() -> Moment:
+        return Moment(editing.draft, editing.first, maker.column, editing.titles, False)
+
+    keys, outlines = [], []
+    for at in range(KEYS):
+        keys.append(milliseconds(partial(key, at)))
+        if at % 6 == 0:
+            outlines.append(milliseconds(lambda: json.dumps(side.outline(moment()))))
+    total = maker.frame(editing, PageSettings())["bar"]["total"]
+    if total != tokenprism.request_tokens(json.loads(editing.draft.saved())).tokens:
+        raise AssertionError("the live total is not that of the saved body")
+    return {
+        "key_ms": statistics.median(keys),
+        "outline_ms": statistics.median(outlines),
+        "savings_ms": milliseconds(lambda: side.savings(moment())),
+    }
 
 
 def main() -> None:
-    tokenizer, encoding = tokenprism.load(MODEL), tiktoken.get_encoding("o200k_base")
-    text, longer = untidy_prompt(SIZE), untidy_prompt(10 * SIZE)
-    print(f"{SIZE:,} characters; {review(text)} of {len(RULES)} rules find a saving")
-    jobs: list[tuple[str, Callable[[str], object], int]] = [
-        ("breakdown and suggestions", review, 15),
-        ("split at 512", partial(tokenizer.split, max_tokens=512), 4),
-        ("split at 512, overlap 64", partial(tokenizer.split, max_tokens=512, overlap=64), 4),
-    ]
-    for name, job, target in jobs:
-        encode, short = best_of(9, partial(encoding.encode, text)), best_of(9, partial(job, text))
-        growth = best_of(9, partial(job, longer)) / short
-        print(
-            f"{name:26} {short * 1000:6.1f} ms  {short / encode:5.1f}x encode (target {target}x)"
-            f"  ten times the text: {growth:4.1f}x (target 12x)"
-        )
-
-
-if __name__ == "__main__":
-    main()
+    text = sample("prose", SIZE)
+    tokenizer = tokenprism.load(example.MODEL)
+    encode_ms = 1000 * best_of(5, lambda: tokenizer.encode(text))
+    for model in MODELS:
+        for case, body in bodies(model):
+            row = measure(model, body)
+            row["key_over_encode"] = row["key_ms"] / encode_ms
+            print(
+                json.dumps(
+                    {"model": model, "case": case} | {k: round(v, 2) for k, v in row.items()}
+                ),
+                flush=True,
+            )
+    split_ms = 1000 * best_of(3, lambda: tokenizer.split(text, 500))
+    print(json.dumps({"case": "split", "over_encode": round(split_ms / encode_ms, 2)}))

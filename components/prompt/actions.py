@@ -12,7 +12,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.files.decoding import decode_text
 from tokenprism.models import Model, find_model
 from tokenprism.prompts import opening, restructuring
-from tokenprism.prompts.draft import Draft
+from tokenprism.prompts.draft import Draft, Editable
 from tokenprism.prompts.savings import offers
 from tokenprism.text import printable
 
@@ -73,7 +73,8 @@ def _choose_model(editing: Editing, change: Change) -> Answer:
 def _rewrite(editing: Editing, change: Change) -> Answer:
     path, form = wire.path_of(change["path"]), str(change["form"])
     editing.use(offers.with_form(editing.draft, path, int(change["near"]), change["records"], form))
-    return {"notice": f"Rewrote the records as {form}."}
+    editing.selected = Editable(path)
+    return {"notice": f"Rewrote the records as {form}.", "at": int(change["near"])}
 
 
 def _cut_formatting(editing: Editing, _: Change) -> Answer:

@@ -34,12 +34,12 @@ def show_conversation(count: RequestCount, rates: Rates) -> None:
         }
         for t in run.by_tool
     ]
-    with st.grid(3, min_column_width=320):
+    with st.grid(2, min_column_width=320):
         _show_shares(roles, count.tokens, "The request's tokens by role")
-        if tools:
-            _show_shares(tools, count.tokens, "The request's tokens by tool")
         if len(run.calls) > 1:
             show_chart(_growth(run), alt="The tokens that each call of the run sent")
+    if tools:
+        _show_shares(tools, count.tokens, "The request's tokens by tool")
 
 
 def _about_the_run(count: RequestCount, run: Conversation, rates: Rates) -> str:
@@ -57,12 +57,12 @@ def _about_the_run(count: RequestCount, run: Conversation, rates: Rates) -> str:
 
 
 def _show_shares(rows: list[dict[str, Any]], total: int, alt: str) -> None:
-    shares = [row | {"Share": row["Tokens"] / (total or 1)} for row in rows]
+    shares = [row | {"Share": 100 * row["Tokens"] / (total or 1)} for row in rows]
     name, _, *details = rows[0]
     st.dataframe(
         shares,
         column_order=[name, "Tokens", "Share", *details],
-        column_config={"Share": st.column_config.ProgressColumn(format="percent", max_value=1)},
+        column_config={"Share": st.column_config.ProgressColumn(format="%.1f%%", max_value=100)},
         height=_HEIGHT if len(rows) > 7 else "content",
         row_height=30,
         alt=alt,

@@ -13,9 +13,11 @@ from tokenprism.live.rows import row_edges
 from tokenprism.models import Model
 from tokenprism.prompts.changes import Passage
 from tokenprism.prompts.draft import Editable
+from tokenprism.prompts.outline import message_titles
 from tokenprism.prompts.savings.offers import RecordsOffer, Savings, fingerprint
 from tokenprism.prompts.savings.repeats import Repeat
 from tokenprism.prompts.versions import VersionDiff
+from tokenprism.requests import RequestCount
 from tokenprism.requests.layout import sections
 from tokenprism.text import plural
 from tokenprism.tokenizers.loading import figure_of
@@ -34,10 +36,39 @@ def paragraph(text: str, kind: str = "aside") -> str:
 
 
 def tokens_page(tokens: Tokenization, start: int, ids: bool) -> str:
+    rows, end = _rows(tokens, start, ids)
+    return rows + (_more(end) if end < len(tokens.text) else "")
+
+
+def texts_page(count: RequestCount, start: int, ids: bool) -> str:
+    """Each text's own tokens. What lies between them is not known, and is only counted."""
+    request, html, passed = count.request, [], 0
+    if request.tools and not start:
+        tools = sum(part.tokens for part in count.parts if part.tool is not None)
+        html.append(f"<h3>Tools · about {tools:,} tokens, in a form that is not published</h3>")
+    for title, message, size in zip(
+        message_titles(request), request.messages, count.messages, strict=True
+    ):
+        if passed >= start + _PAGE_CHARACTERS:
+            return "".join(html) + _more(passed)
+        text = "\n".join([*message.texts, *(call.arguments for call in message.calls)])
+        if passed >= start:
+            html.append(f"<h3>{escape(title)} · about {size.framing:,} tokens of framing</h3>")
+        # One more than its length, so that every message has a place of its own to go on from.
+        if passed + len(text) + 1 > start and text:
+            rows, end = _rows(count.tokenizer.tokenize(text), max(start - passed, 0), ids)
+            html.append(rows)
+            if end < len(text):
+                return "".join(html) + _more(passed + end)
+        passed += len(text) + 1
+    return "".join(html)
+
+
+def _rows(tokens: Tokenization, start: int, ids: bool) -> tuple[str, int]:
     edges = row_edges(tokens.text, start, start + _PAGE_CHARACTERS)
     end = len(tokens.text)
     rows = (row_parts(tokens, a, b, b == end, ids=ids, titles=True) for a, b in pairwise(edges))
-    return "".join(map(row_html, rows)) + (_more(edges[-1]) if edges[-1] < end else "")
+    return "".join(map(row_html, rows)), edges[-1]
 
 
 def changes_page(diff: VersionDiff, start: int) -> str:

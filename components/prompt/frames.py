@@ -8,6 +8,7 @@ from components.prompt.bar import OwnFigures, bar
 from components.prompt.editing import Editing
 from components.prompt.tints import Tinter, whole_rows
 from tokenprism.errors import TokenprismError
+from tokenprism.figure import Certainty
 from tokenprism.live.column import Column
 from tokenprism.live.edited_text import Unchanged
 from tokenprism.models import Model
@@ -54,11 +55,13 @@ class FrameMaker:
         start, stop = whole_rows(text, *editing.window)
         column = self.column = self.column.updated(text, self._unchanged(editing), start, stop)
         editing.unchanged = None
+        figure = figure_of(self.model, column.count)
+        likely = " · likely boundaries" if figure.certainty is Certainty.ESTIMATE else ""
         editor = {
             "title": editing.titles[editing.selected] if editing.selected else "No text",
             "tokenizer": self.model.tokenizer.name,
             "tokens": column.count,
-            "count": f"{figure_of(self.model, column.count)} {plural(column.count, 'token')}",
+            "count": f"{figure} {plural(column.count, 'token')}{likely}",
             "tints": self._tinter.tints(column, start, stop),
         }
         started = time.thread_time()

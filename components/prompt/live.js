@@ -47,7 +47,7 @@ class PromptView {
     });
     this.views = new Views(root, { send, switched: (from, to) => [from, to].includes("json") && this.change({}) });
     this.opener = new Opener(root, data, {
-      open: (choice) => this.change({ action: "open", ...choice }),
+      open: (choice) => this.change({ action: "open", ...choice, shows: choice.how === "other" && "changes" }),
       start: (name) => this.start(name),
     });
     this.connection = new Connection(data.route, signal, {
@@ -60,13 +60,14 @@ class PromptView {
     this.views.listVersions();
   }
 
-  // The user's text in Compare takes the place of the example, and stays the same text there.
+  // The user's text in Compare takes the place of the example, and follows edits made on
+  // either page. Work that was done here is never replaced.
   begin({ example, opening }) {
     const shared = store.text !== null && store.text !== opening ? store.text : null;
     const typed = kept.draft && (Object.values(kept.draft.texts)[0] ?? kept.draft.source);
-    const isFree = !kept.draft || kept.origin === "example" || kept.origin === "shared";
-    if (!isFree || (kept.origin === "shared" && typed === store.text)) return;
-    if (kept.origin === "shared") keepVersion("Before the text from Compare");
+    if (kept.origin === "shared" && typed === store.text) return;
+    if (kept.origin === "shared" && typed !== kept.first.source) kept.origin = "own";
+    if (kept.origin === "own") return;
     const draft = shared === null ? plain(example.source, true) : plain(shared);
     const model = kept.origin === "shared" ? kept.model : example.model;
     const origin = shared === null ? "example" : "shared";
@@ -261,7 +262,8 @@ class PromptView {
     if (this.views.current === "json") this.sheet.loadJson(kept.unread[WHOLE] ?? kept.draft.source);
     if (change?.action === "open") this.opener.finish();
     this.views.listVersions(other ? "0" : undefined);
-    if (other || (typeof at === "number" && change)) this.views.open(other ? "changes" : "edit");
+    if (change?.shows) this.views.open(change.shows);
+    else if (change && typeof at === "number") this.views.open("edit");
     if (typeof at === "number") this.sheet.goTo(at);
     if (notice) this.notify(notice, "Undo", () => this.goBack(before));
     if (change) this.views.refresh();
@@ -274,7 +276,7 @@ class PromptView {
     this.sheet.hold(this.waiting.length > 0);
     if (this.opener.dialog.open) this.opener.refuse(message);
     else this.notify(message, null, null, true);
-    this.outline.draw();
+    this.outline.switchBack();
     if (this.owesHandOver) this.handOver();
   }
 

@@ -17,7 +17,7 @@ export class Outline {
     scroller.addEventListener("click", ({ target }) => {
       const row = target.closest(".entry")?.row;
       if (!row) return;
-      if (target.matches("input")) return handlers.switch(row, target.checked);
+      if (target.matches("input")) return handlers.switch((this.switched = row), (row.on = target.checked));
       if (target.matches(".remove")) return handlers.remove(row);
       const folding = target.matches(".fold") || !row.key;
       if (row.parent) this.folds.set(row.id, !folding || !this.isOpen(row));
@@ -33,7 +33,7 @@ export class Outline {
   }
 
   show(rows, selected) {
-    this.rows = rows;
+    Object.assign(this, { rows, switched: null });
     const picked = rows.find((row) => row.id === this.picked && row.key === selected);
     const moved = selected !== this.selected && !picked;
     this.selected = selected;
@@ -41,6 +41,13 @@ export class Outline {
     this.arrange();
     const at = this.shown.findIndex((row) => row.id === this.picked);
     if (moved && at >= 0) this.scroller.scrollTop = (at + 1) * this.rowHeight() - this.scroller.clientHeight / 2;
+  }
+
+  // A switch shows its new state at once, and goes back if the server refuses it.
+  switchBack() {
+    if (this.switched) this.switched.on = !this.switched.on;
+    this.switched = null;
+    this.draw();
   }
 
   reset() {

@@ -19,8 +19,13 @@ from tokenprism.prompts.versions import VersionDiff
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.loading import figure_of
 
-_DOUBLED_BOS = (
-    "This prompt opens with the BOS token that its tokenizer also adds. If you tokenize it"
+_NO_FORMAT = (
+    "How {} frames a chat is not known token by token, so no control tokens are made up here."
+    " Llama, Mistral NeMo, Qwen and gpt-oss publish their formats: choose one to see them."
+)
+_TWO_BOS = "The BOS token is doubled: the format adds one, and your text or template has another."
+_OPENS_WITH_BOS = (
+    "Warning: this opens with the BOS token that the tokenizer also adds. If you tokenize it"
     " yourself, use add_special_tokens=False, or BOS is doubled."
 )
 
@@ -81,25 +86,25 @@ class Surroundings:
         model, counter = self._model, self._live.counter
         request = draft.read(model.name)
         count = counter.count(request, sections=False, training=training)
-        chat = counter.transcript(request, training=training)
-        if chat is None:
-            return drawings.paragraph(
-                f"The exact tokens that {model.title} reads are not known, so none are made up"
-                f" here. {count.reason} Edit shows each text's own tokens. Open models, such as"
-                " Llama, Mistral, Qwen and gpt-oss, publish their format: choose one to see it.",
-                "warning",
-            )
-        page = drawings.tokens_page(chat.tokens, start, ids)
+        # A related tokenizer's IDs must not pass for the model's.
+        chat = None if model.estimate else counter.transcript(request, training=training)
+        if chat:
+            page = drawings.tokens_page(chat.tokens, start, ids)
+        else:
+            page = "" if model.estimate else drawings.texts_page(count, start, ids)
         if start:
             return page
-        purpose = (
-            "as a training example, with no prompt for a reply"
-            if training
-            else "ready for the reply"
-        )
-        about = f"{count.figure} tokens" + (f", {purpose}." if request.has_messages else ".")
-        warning = drawings.paragraph(_DOUBLED_BOS, "warning") if chat.doubled_bos else ""
-        return warning + drawings.paragraph(" ".join([about, count.reason, *count.notes])) + page
+        about = f"{count.figure} tokens"
+        if request.has_messages:
+            about += ", as a training example" if training else ", ready for the reply"
+        notes = drawings.paragraph(" ".join([f"{about}.", count.reason, *count.notes]))
+        if chat is None:
+            return drawings.paragraph(_NO_FORMAT.format(model.title), "warning") + notes + page
+        if chat.doubled_bos:
+            is_doubled = chat.tokens.ids.count(chat.tokens.ids[0]) > 1 and request.has_messages
+            warning, kind = (_TWO_BOS, "warning") if is_doubled else (_OPENS_WITH_BOS, "aside")
+            notes += drawings.paragraph(warning, kind)
+        return notes + page
 
     def _changes(self, before: Draft, after: Draft, start: int) -> str:
         counter = self._live.counter

@@ -176,12 +176,16 @@ def test_the_chat_is_drawn_with_its_control_tokens():
     assert "BOS is doubled" in page.show("model")
 
 
-def test_no_tokens_are_invented_for_an_estimated_framing():
-    drawn = Page(source_of(bodies.chat, "mistral-small-2603"), model="mistral-small-2603").show(
-        "model"
-    )
-    assert "data-id" not in drawn
-    assert "not known" in drawn
+def test_an_estimated_framing_gets_no_invented_tokens_on_any_page():
+    model, texts = "mistral-small-2603", ["Hi", "", "the ferry leaves at nine\n" * 600, "Bye"]
+    page = Page(json.dumps([{"role": "user", "content": text} for text in texts]), model=model)
+    drawn = page.show("model")
+    assert "no control tokens are made up" in drawn
+    while more := re.search(r'data-more="(\d+)">[^<]*</button>$', drawn):
+        drawn += page.show("model", start=int(more[1]))
+    ids = [int(found) for found in re.findall(r'data-id="(\d+)"', drawn)]
+    assert ids == [token for text in texts for token in load(model).encode(text)]
+    assert drawn.count("tokens of framing") == len(texts)
 
 
 def test_text_stays_text_in_every_drawing():

@@ -52,7 +52,7 @@ def test_a_changed_tool_ends_the_prefix_before_the_messages():
     del after["tools"][1], after["messages"][4]
     result = diff(before, after, model)
     assert result.shared_prefix == (result.after.parts[0].tokens, False)
-    assert [p.where for p in result.passages()] == ["Tool fare: left out", "5. assistant: left out"]
+    assert [p.where for p in result.passages()] == ["Tool fare: left out", "4 assistant: left out"]
 
 
 def test_a_run_sent_each_earlier_request():

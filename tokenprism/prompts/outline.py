@@ -65,7 +65,7 @@ def outline(draft: Draft, whole: RequestCount, sent: RequestCount) -> list[Outli
             of_tool[part.tool].append(part)
     messages = [_message(draft, request, at, of_message[at]) for at in range(len(request.messages))]
     tools = [_tool(draft, tool, of_tool[at]) for at, tool in enumerate(request.tools)]
-    leading = len(list(takewhile(lambda each: each.role in SYSTEM_ROLES, request.messages)))
+    leading = _system_messages(request)
     if len(messages) == 1 and not request.has_messages:
         groups = [replace(messages[0], kind="system", label="Text", item=None)]
     else:
@@ -101,18 +101,29 @@ def _changed(new: OutlineEntry, old: OutlineEntry | None) -> OutlineEntry:
 
 def editables(draft: Draft, request: Request) -> Iterator[tuple[Editable, str]]:
     """Every place that can be edited, with its title: the system prompt first, if there is one."""
-    leading = len(list(takewhile(lambda each: each.role in SYSTEM_ROLES, request.messages)))
-    for at, message in enumerate(request.messages):
-        title = "System" if at < leading else f"{at - leading + 1} {_speaker(message)}"
+    for title, message in zip(message_titles(request), request.messages, strict=True):
         for block in message.blocks:
             if editable := _editable(draft, block):
                 call = f" → {block.name}" if isinstance(block, ToolCall) else ""
-                yield editable, title + call if draft.is_json else "Text"
+                yield editable, title + call
     for tool in request.tools:
         yield Editable(tool.description_path), f"{tool.name}: description"
         yield _schema_of(tool), f"{tool.name}: schema, as JSON"
     if request.response_schema:
         yield _schema_of(request.response_schema), "Response schema, as JSON"
+
+
+def message_titles(request: Request) -> list[str]:
+    """The system prompt has no number, so that the conversation starts at 1."""
+    if len(request.messages) == 1 and not request.has_messages:
+        return ["Text"]
+    leading = _system_messages(request)
+    turns = enumerate(request.messages[leading:], 1)
+    return ["System"] * leading + [f"{at} {_speaker(message)}" for at, message in turns]
+
+
+def _system_messages(request: Request) -> int:
+    return len(list(takewhile(lambda each: each.role in SYSTEM_ROLES, request.messages)))
 
 
 def _group(kind: EntryKind, label: str, members: list[OutlineEntry]) -> list[OutlineEntry]:

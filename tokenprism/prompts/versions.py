@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tokenprism.prompts.changes import Edit, Passage, passages
+from tokenprism.prompts.outline import message_titles
 from tokenprism.prompts.pairing import paired
 from tokenprism.requests import RequestCount, RequestCounter
 from tokenprism.requests.request import (
@@ -29,6 +30,7 @@ from tokenprism.tokenizers.tokenization import Tokenization
 
 # The versions are back in step when this many tokens in a row agree.
 _IN_STEP = 3
+_OUTSET = 300
 
 
 class Difference(NamedTuple):
@@ -90,9 +92,9 @@ class VersionDiff:
                 if was.text != now.text:
                     yield from passages(was.text, self._edits(was.text, now.text), now.label)
             elif was:
-                yield Passage(f"{was.label}: left out", (("removed", was.text),))
+                yield Passage(f"{was.label}: left out", (("removed", _outset(was.text)),))
             elif now:
-                yield Passage(f"{now.label}: added", (("added", now.text),))
+                yield Passage(f"{now.label}: added", (("added", _outset(now.text)),))
 
     def _edits(self, before: str, after: str) -> Iterator[Edit]:
         old, new = map(self.after.tokenizer.tokenize, (before, after))
@@ -154,12 +156,19 @@ def _in_reading_order(count: RequestCount) -> list[_Passed]:
     ]
     if schema := request.response_schema:
         passed.append(_Passed("schema", "Response schema", _tool_text(schema), 0))
-    for at, message in enumerate(request.messages):
+    sized = zip(request.messages, message_titles(request), count.message_tokens, strict=True)
+    for message, title, tokens in sized:
         text = "\n".join(map(_block_text, message.blocks))
         # A plain text that has become a request is its system prompt.
         role = message.role if request.has_messages else "system"
-        passed.append(_Passed(role, request.label(at), text, count.message_tokens[at]))
+        passed.append(_Passed(role, title, text, tokens))
     return passed
+
+
+def _outset(text: str) -> str:
+    """Enough of a whole tool or message to know it by."""
+    words = " ".join(text[: 2 * _OUTSET].split())
+    return words if len(text) <= _OUTSET else words[:_OUTSET] + "…"
 
 
 def _tool_text(tool: Tool) -> str:

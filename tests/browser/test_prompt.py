@@ -1,0 +1,184 @@
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from components.state import links
+from tests.components.apps import VERSION_1_LINKS
+from tests.prompts import bodies
+from tests.servers import serve
+from tokenprism import load, request_tokens
+
+MODEL = "llama-3.3-70b"
+SOURCE = bodies.source_of(bodies.chat, MODEL)
+LINK = "/prompt" + links.pack({"prompt_source": SOURCE, "prompt_is_json": True})
+# Whether the colours' copy of the text is the text, and wraps into as many lines.
+IN_STEP = """() => {
+  const [tints, area] = document.querySelector(".sheet").children;
+  const copy = [...tints.querySelectorAll("p")].map((line) => line.textContent).join("\\n");
+  return copy === area.value && Math.abs(tints.scrollHeight - area.scrollHeight) < 2;
+}"""
+
+
+def editor(page):
+    return page.locator("textarea").first
+
+
+def button(page, name):
+    return page.locator(".prompt").get_by_role("button", name=name, exact=True)
+
+
+def expect_total(page, body):
+    total = request_tokens(body, MODEL).tokens
+    expect(page.locator("[data-total]")).to_have_attribute("data-total", str(total))
+
+
+def saved(page):
+    button(page, "Save").click()
+    with page.expect_download() as download:
+        button(page, "Download").click()
+    return Path(download.value.path()).read_bytes().decode()
+
+
+def with_system(text):
+    body = bodies.chat(MODEL)
+    body["messages"][0]["content"] = text
+    return body
+
+
+def test_editing_a_request(open_page):
+    page = open_page(LINK)
+    expect(editor(page)).to_have_value(bodies.SYSTEM)
+    button(page, "<fares>").click()
+    expect(editor(page)).to_be_focused()
+    page.keyboard.type('Say "🦉" 中文\n')
+    text = bodies.SYSTEM.replace("<fares>", 'Say "🦉" 中文\n<fares>')
+    body = with_system(text)
+    assert json.loads(saved(page)) == body
+    expect_total(page, body)
+    expect(page.locator("[data-count]")).to_have_attribute(
+        "data-count", str(load(MODEL).count(text))
+    )
+    assert page.evaluate(IN_STEP)
+    editor(page).press("Control+Home")
+    editor(page).press("Shift+End")
+    expect(page.locator(".selection")).to_have_text(" · selection 2")
+    while editor(page).input_value() != bodies.SYSTEM:
+        editor(page).press("Control+z")
+    expect_total(page, body := bodies.chat(MODEL))
+
+    page.get_by_label("Include fare", exact=True).uncheck()
+    del body["tools"][1]
+    expect_total(page, body)
+    page.get_by_label("Target").fill("10")
+    expect(page.locator(".left")).to_have_text(f"{request_tokens(body).tokens - 10} to cut")
+    button(page, "Changes").click()
+    expect(page.locator(".changes")).to_contain_text("Tool fare: left out")
+    button(page, "As the model sees it").click()
+    expect(page.locator(".transcript [data-id]").first).to_have_text("<|begin_of_text|>")
+
+    button(page, "JSON").click()
+    source = page.get_by_label("The request as JSON")
+    expect(source).to_have_value(SOURCE)
+    source.fill(broken := SOURCE.replace('"It is rising."', "Rising"))
+    expect(page.locator("footer .problem")).to_contain_text("line 32, column 18")
+    page.reload()
+    expect_total(page, body)
+    button(page, "JSON").click()
+    expect(source).to_have_value(broken)
+    source.fill(SOURCE.replace("It is rising.", "Up."))
+    body["messages"][4]["content"] = "Up."
+    expect_total(page, body)
+
+    page.locator(".savings").get_by_role("button", name="CSV").click()
+    body["messages"][3]["content"] = csv = "hour,metres\n9,1.5\n10,2.25"
+    expect(editor(page)).to_have_value(csv)
+    assert saved(page) == json.dumps(body, indent=2, ensure_ascii=False)
+    button(page, "Undo").click()
+    body["messages"][3]["content"] = bodies.RESULT
+    expect_total(page, body)
+
+    button(page, "System").click()
+    expect(editor(page)).to_have_value(bodies.SYSTEM)
+    editor(page).fill("Be brief. Be kind. Be right.")
+    page.get_by_role("tab", name="Trim and split").click()
+    page.get_by_text("Trim", exact=True).click()
+    page.get_by_label("Most tokens").fill("3")
+    page.get_by_label("Most tokens").press("Enter")
+    page.get_by_role("button", name="Apply the trim").click()
+    expect(editor(page)).to_have_value("Be brief.")
+    editor(page).fill("Last words")
+    page.get_by_role("button", name="Share").click()
+    page.get_by_text("Include my text").click()
+    expect(page.locator(".st-key-share_contents")).to_contain_text("The prompt")
+    link = page.locator(".st-key-share_link code").inner_text()
+    body["messages"][0]["content"] = "Last words"
+    assert json.loads(links.unpack(link[link.index("#") :])["prompt_source"]) == body
+
+
+def test_opening_files_on_a_phone(open_page):
+    page = open_page("/prompt" + links.pack({"prompt_model": MODEL}), phone=True, dark=True)
+    expect(page.locator("button.model")).to_have_text("Llama 3.3 70B")
+    expect(editor(page)).to_be_in_viewport(ratio=1)
+    tools = [{"name": f"tool_{n}", "inputSchema": bodies.SCHEMA} for n in range(200)]
+    system = "Prix : 40 €\r\n" + "A long line that has to wrap at any width at all. " * 300
+    files = {"system.txt": system.encode("cp1252"), "tools.json": json.dumps(tools).encode()}
+    button(page, "Open").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Files").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    )
+    dialog.get_by_label("Encoding").select_option("utf-8")
+    dialog.get_by_role("button", name="Open", exact=True).click()
+    expect(dialog.get_by_role("alert")).to_contain_text("system.txt")
+    dialog.get_by_label("Encoding").select_option("windows-1252")
+    expect(editor(page)).to_have_value(system.replace("\r", ""))
+    editor(page).press("Control+End")
+    page.keyboard.type("!\n")
+    body = json.loads(saved(page))
+    assert (body["messages"][0]["content"], len(body["tools"])) == (system + "!\r\n", 200)
+    expect_total(page, body)
+    assert page.evaluate(IN_STEP)
+    expect(page.locator(".tints span").filter(has_text="!")).to_be_in_viewport()
+    assert page.locator(".entry").count() < 60
+    button(page, "tool_5").click()
+    button(page, "Schema").click()
+    expect(editor(page)).to_have_value(json.dumps(bodies.SCHEMA, indent=2))
+    page.get_by_role("tab", name="Savings").scroll_into_view_if_needed()
+    expect(page.locator("[data-total]")).to_be_in_viewport()
+    assert page.evaluate("document.querySelector('.prompt').scrollWidth") <= 390
+
+
+def test_the_first_version_and_the_edits_outlast_a_page_change_and_a_restart(visit):
+    with serve() as server:
+        page = visit(server.url + LINK, console_errors=True)
+        expect(editor(page)).to_have_value(bodies.SYSTEM)
+        editor(page).fill("Be brief.")
+        page.get_by_role("link", name="Images").click()
+        expect(page.locator(".prompt")).to_have_count(0)
+        page.get_by_role("link", name="Prompt").click()
+        expect_total(page, with_system("Be brief."))
+    expect(page.locator(".notice")).to_contain_text("Reconnecting")
+    editor(page).press("Control+End")
+    page.keyboard.type(" Go.")
+    with serve(port=server.port):
+        expect_total(page, with_system("Be brief. Go."))
+        saving = request_tokens(bodies.chat(MODEL)).tokens
+        saving -= request_tokens(with_system("Be brief. Go.")).tokens
+        expect(page.locator(".change")).to_contain_text(f"−{saving} (")
+
+
+@pytest.mark.parametrize("name", ["prompt_text", "prompt_messages", "prompt_usage"])
+def test_a_version_1_link_opens_with_its_text_model_and_settings(open_page, name):
+    held = links.unpack(VERSION_1_LINKS[name].removeprefix("/prompt"))
+    page = open_page(VERSION_1_LINKS[name])
+    source, model = held["prompt_source"], held["prompt_model"]
+    if held["prompt_is_json"]:
+        total = request_tokens(json.loads(source), model).tokens
+    else:
+        total = load(model).count(source)
+    expect(page.locator("[data-total]")).to_have_attribute("data-total", str(total))
+    expect(page.locator("[data-tokenizer]")).to_have_attribute("data-tokenizer", model)
+    label, key = ("Most tokens", "budget") if name == "prompt_text" else ("Calls a month", "calls")
+    expect(page.get_by_label(label)).to_have_value(str(held[f"prompt_{key}"]))
