@@ -13,7 +13,8 @@ from tokenprism.figure import Certainty, Figure
 from tokenprism.models import Model, find_model
 from tokenprism.requests.breakdown import Advice, count_message, count_tool
 from tokenprism.requests.framings.base import ROLES, Framer
-from tokenprism.requests.framings.template import ChatTemplate, TemplateFramer
+from tokenprism.requests.framings.chat_templates import ChatTemplate
+from tokenprism.requests.framings.template import TemplateFramer
 from tokenprism.requests.json_fields import Path
 from tokenprism.requests.parts import CountedMessage, Kind, Part, RequestCount
 from tokenprism.requests.reading import read_request
@@ -99,16 +100,9 @@ class RequestCounter:
 
     def recount(self, count: RequestCount, path: Path, text: str) -> RequestCount:
         """The count with another text or tool description at `path`. The rest is reused."""
-        old, edit = count.request, {path: repair_surrogates(text)}
-        tools = list(count.parts[: len(old.tools)])
-        messages, index = list(count.messages), _message_at(count, path)
-        if index is None:
-            request = replace(old, tools=replace(old, messages=()).with_texts(edit).tools)
-        else:
-            edited = old.messages[index].with_texts(edit)
-            request = replace(
-                old, messages=(*old.messages[:index], edited, *old.messages[index + 1 :])
-            )
+        old, index = count.request, _message_at(count, path)
+        request = old.with_text(path, repair_surrogates(text), index)
+        messages, tools = list(count.messages), list(count.parts[: len(old.tools)])
         framer = self._framer(request, count.training)
         if not framer.edits_are_local:
             return self.count(request, count.sections, count.training)

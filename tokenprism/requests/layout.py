@@ -59,12 +59,10 @@ class ProseMap:
         self._code_blocks = bytes(self._marks)
         for match in _INDENTED.finditer("\n" + text):
             self._mark((match.start(), match.end() - 1))
-        indented = bytes(self._marks)
         self._find_quoted(_INLINE_CODE)
         bare = [span for span in _json_values(text, (0, len(text))) if self._starts_free(span)]
-        self._blocks = bytearray(indented)
-        for start, end in bare:
-            self._marks[start:end] = self._blocks[start:end] = b"\1" * (end - start)
+        for span in bare:
+            self._mark(span)
         self.json = sorted(self.json + bare)
         for pattern in _QUOTED:
             self._find_quoted(pattern)
@@ -75,10 +73,6 @@ class ProseMap:
 
     def in_code_block(self, start: int, end: int) -> bool:
         return self._code_blocks.find(1, start, end) >= 0
-
-    def holds_block(self, start: int, end: int) -> bool:
-        """Whether any of this is in a code block, an indented line or JSON."""
-        return self._blocks.find(1, start, end) >= 0
 
     def _starts_free(self, span: Span) -> bool:
         return not self._marks[span[0]] and not self.in_code_block(*span)

@@ -122,13 +122,6 @@ class Message:
     def text(self) -> str:
         return "".join(self.texts)
 
-    def with_texts(self, texts: Mapping[Path, str]) -> Message:
-        blocks = tuple(
-            TextBlock(texts[b.path], b.path) if isinstance(b, TextBlock) and b.path in texts else b
-            for b in self.blocks
-        )
-        return self if blocks == self.blocks else replace(self, blocks=blocks)
-
 
 @dataclass(frozen=True)
 class Tool:
@@ -209,13 +202,18 @@ class Request:
     def characters(self) -> int:
         return sum(len(message.text) for message in self.messages)
 
-    def with_texts(self, texts: Mapping[Path, str]) -> Request:
-        """With other texts and tool descriptions at these paths. `body` stays as it was read."""
-        tools = (
-            replace(tool, description=texts[tool.description_path])
-            if tool.description_path in texts
-            else tool
-            for tool in self.tools
+    def with_text(self, path: Path, text: str, message: int | None) -> Request:
+        """With another text in a message, or else in a tool's description. `body` stays as read."""
+        if message is None:
+            edited = (
+                replace(t, description=text) if t.description_path == path else t
+                for t in self.tools
+            )
+            return replace(self, tools=tuple(edited))
+        messages = list(self.messages)
+        blocks = (
+            TextBlock(text, path) if isinstance(block, TextBlock) and block.path == path else block
+            for block in messages[message].blocks
         )
-        messages = (message.with_texts(texts) for message in self.messages)
-        return replace(self, messages=tuple(messages), tools=tuple(tools))
+        messages[message] = replace(messages[message], blocks=tuple(blocks))
+        return replace(self, messages=tuple(messages))
