@@ -1,5 +1,6 @@
 """IDs equal the reference library's, whole or cut into blocks, and spans cover the text."""
 
+import json
 from itertools import pairwise
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from tests.tokenizers.conftest import HUB, OPENAI, STAND_INS, at_hand, mistral, reference, texts
 from tests.tokenizers.tiny import CORPUS
+from tokenprism import TokenprismError
 from tokenprism.tokenizers import openai
 from tokenprism.tokenizers.cuts import blocks
 from tokenprism.tokenizers.spans import spans
@@ -181,3 +183,21 @@ def test_a_control_token_in_a_unigram_vocabulary_is_marked():
 @pytest.mark.parametrize("mark", ["\u200d", "\u0301", "\u093f"])
 def test_a_flag_keeps_the_marks_after_it(mark):
     assert marked(at_hand("llama3"), "🇰🇿" + mark) == [("🇰🇿" + mark, "")]
+
+
+def test_users_reports(shared, load):
+    cases = json.loads((shared / "cases" / "user-reports.json").read_text())
+    texts = [case for case in cases if "ids" in case and case.get("input", "[")[0] != "["]
+    assert len(texts) >= 12
+    for case in texts:
+        tokenizer, extra = load(case["tokenizer"]), case.get("extra", {})
+        assert tokenizer.tokenize(case["input"]).ids == case["ids"], case["kind"]
+        special = tokenizer.encode(case["input"], special=True)
+        assert special == extra.get("ids_as_special", special)
+        added = tokenizer.encode(case["input"], added=True)
+        assert added == extra.get("ids_with_added", added)
+    ferry = "The ferry leaves at nine, so pack the blue bag.\n" * 40_000
+    assert load("o200k_base").count(ferry) == 480_000
+    assert load("cl100k_base").count(" " * 1_000_000) == 7813
+    with pytest.raises(TokenprismError, match="too long"):
+        load("o200k_base").count(" " * 1_000_000)

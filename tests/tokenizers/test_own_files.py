@@ -123,3 +123,19 @@ def test_an_empty_folder_and_a_broken_config_are_named(folder):
         tokenprism.load(folder({}))
     with pytest.raises(TokenprismError, match=r"tokenizer_config\.json is not"):
         tokenprism.load(folder({"tokenizer.json": data("gpt2"), "tokenizer_config.json": b"{"}))
+
+
+@pytest.mark.parametrize("content", [b"", b"{}", b"[" * 100_000, b"\xff\x00\x01\x02"])
+def test_a_broken_file_is_named(tmp_path, content):
+    (tmp_path / "bad.json").write_bytes(content)
+    with pytest.raises(TokenprismError, match=r"bad\.json is not a"):
+        tokenprism.load(tmp_path / "bad.json")
+
+
+def test_an_unfamiliar_pipeline_is_tokenized_whole(tmp_path):
+    maker = tokenizers.Tokenizer(tokenizers.models.BPE())
+    maker.train_from_iterator(["a b a b a b"], tokenizers.trainers.BpeTrainer(show_progress=False))
+    (tmp_path / "tokenizer.json").write_text(maker.to_str(), encoding="utf-16")
+    ours, text = tokenprism.load(tmp_path), "a b " * 40_000
+    assert ours.cut_rule(False) is None
+    assert ours.tokenize(text).ids == maker.encode(text).ids
