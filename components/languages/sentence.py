@@ -56,7 +56,7 @@ def _dialog(selection: LanguageSelection, clicked: str, columns: list[PickedToke
     left, right = st.columns(2)
     language = left.selectbox("Language", languages, languages.index(clicked), with_code)
     if answer := kindest(by_language(selection.figures).get(language, [])):
-        st.markdown(f"Over the whole text: {literal.markdown(answer[0].lower() + answer[1:])}")
+        st.markdown(literal.markdown(f"{answer[:-1]}, over the whole text."))
     sentences = st.container()
     corpus = selection.text.corpus or _flores_or_sample(language, selection.baseline)
     if not corpus:

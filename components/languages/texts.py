@@ -94,7 +94,7 @@ def open_text(kind: str) -> ParallelText | None:
     # Imported late: the readers' libraries would slow the page's opening.
     from tokenprism.languages.own.files import FORMATS, UnclearFilesError
 
-    left, right = st.columns([2, 3])
+    left, right = st.columns(2)
     with left:
         uploads, encoding = _uploads()
     corrections = corrections_for(uploads)
@@ -116,6 +116,10 @@ def open_text(kind: str) -> ParallelText | None:
     if readings:
         with right.container(gap="xsmall"):
             show_reading(readings)
+    if any(one.language is None for one in readings):
+        problems = [
+            f"{one} Type it in the table." if one.endswith("clear.") else one for one in problems
+        ]
     with st.container():  # Holds what follows in place, however much is said here.
         for problem in problems[:_PROBLEMS_SHOWN]:
             literal.show_error(problem)
@@ -176,16 +180,15 @@ def _uploads() -> tuple[list[Upload], str | None]:
 
     with st.container(gap="xsmall"):
         files = kept_uploads("Files or a zip", "languages_uploads", max_upload_size=_MAX_UPLOAD_MB)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            with st.popover("Or a folder", icon=":material/folder:"):
+        with st.container(horizontal=True, gap="xsmall"):
+            with st.container():
                 folder = kept_uploads(
-                    "A folder, such as locales",
+                    "Or a folder, such as locales",
                     "languages_folder",
                     accept_multiple_files="directory",
                     max_upload_size=_MAX_UPLOAD_MB,
                 )
-            with st.popover("Encoding", type="tertiary"):
-                encoding = pick_encoding("languages_encoding")
+            encoding = pick_encoding("languages_encoding", width=150)
     wanted = [one for one in folder if is_wanted_in_folder(one.name.split("/", 1)[-1])]
     if folder and not wanted:
         literal.show_error(f"The folder: {NOTHING_TO_READ}")

@@ -35,7 +35,7 @@ from tokenprism.text import printable
 _HEAT_MAP_ROWS = 34  # Then the tokenizers' names are repeated, so that they are always in sight.
 _COSTLY_STRINGS = 100
 _NOTES_SHOWN = 3
-_TOOLBAR_HEIGHT = 24  # A table's toolbar floats above it, over whatever stands there.
+_TOOLBAR_HEIGHT = 28  # A table's toolbar floats above it, over whatever stands there.
 _FEWEST = "Fewest of your models"
 _NOT_COST = "Tokens per character is not cost: some scripts need far fewer characters."
 _ABOUT = {
@@ -50,7 +50,9 @@ def show_bars(selection: LanguageSelection) -> None:
         st.info("Choose a language and a tokenizer above.")
         return
     answer = literal.markdown(kindest(figures))
-    _introduce(selection, f"**{answer}** {_NOT_COST}" if answer else _NOT_COST, figures)
+    _introduce(
+        selection, f"**{answer}**" if answer else _NOT_COST, figures, _NOT_COST * bool(answer)
+    )
     if selection.text.is_own:
         _totals_table(selection, figures)
     order = cheapest_first(figures, selection.measure)
@@ -166,7 +168,9 @@ def show_costliest_strings(selection: LanguageSelection) -> None:
     _table(records, "The translations with the most extra tokens", column_config=titles)
 
 
-def _introduce(selection: LanguageSelection, lead: str, shown: list[LanguageFigure]) -> None:
+def _introduce(
+    selection: LanguageSelection, lead: str, shown: list[LanguageFigure], aside: str = ""
+) -> None:
     """A tab's answer, the text that it comes from, and what can be done with what it shows."""
     name = selection.text.corpus.name if selection.text.corpus else FLORES
     source = f"Text: {credited(name)}" + (f", {_ABOUT[name]}." if name in _ABOUT else ".")
@@ -176,7 +180,7 @@ def _introduce(selection: LanguageSelection, lead: str, shown: list[LanguageFigu
     words, buttons = st.columns([4, 1.25], vertical_alignment="center")
     with words.container(gap=None):
         st.markdown(lead)
-        st.caption(literal.markdown(" ".join([source, *reasons])))
+        st.caption(literal.markdown(" ".join([aside, source, *reasons]).strip()))
     with buttons.container(horizontal=True, horizontal_alignment="right"):
         if st.button("See a sentence", help="Or click a language in a chart"):
             request_sentence(language)

@@ -36,7 +36,7 @@ def test_the_table_ranks_tokenizers_and_credits_the_text():
     lines = output.splitlines()[1:]
     assert len(lines) == len(shipped_totals())
     assert "o200k" in lines[0]
-    assert "(leaving out encoders), o200k_base and o200k_harmony need the fewest" in notes
+    assert "not encoders, for Hindi: o200k_base and o200k_harmony." in notes
     assert "% unknown" in lines[-1]
     assert "NLLB Team" in notes
 

@@ -136,17 +136,14 @@ def test_model_names_find_their_figures_and_estimates_say_so():
 @pytest.mark.parametrize(
     ("names", "answer"),
     [
-        ("gpt-5 llama3 xlm-roberta", "Of GPT-5 and llama3 (leaving out encoders), GPT-5 needs"),
-        (
-            "bert-multilingual xlm-roberta",
-            "Of bert-multilingual and xlm-roberta, xlm-roberta needs",
-        ),
-        ("gpt-6 llama3", "Of GPT-6 Astra and llama3, llama3 needs"),
+        ("gpt-5 llama3 xlm-roberta", "2 chosen that are not encoders, for Kazakh: GPT-5, at 1.59×"),
+        ("bert-multilingual xlm-roberta", "2 chosen, for Kazakh: xlm-roberta,"),
+        ("gpt-6 llama3", "2 chosen, for Kazakh: llama3,"),
     ],
 )
 def test_the_kindest_is_named_with_its_rivals(names, answer):
     figures = [one for name in names.split() for one in shipped_figures(name)]
-    assert kindest(one for one in figures if one.language == "kaz_Cyrl").startswith(answer)
+    assert answer in kindest(one for one in figures if one.language == "kaz_Cyrl")
 
 
 def test_no_tokenizer_library_is_loaded_for_them():

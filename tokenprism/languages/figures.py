@@ -205,22 +205,21 @@ def fewest_tokens(figures: Iterable[LanguageFigure]) -> list[LanguageFigure]:
 def kindest(figures: Iterable[LanguageFigure]) -> str:
     """Which of these tokenizers needs the fewest tokens, in a sentence that says among which."""
     figures = list(figures)
-    rivals = [own[0].label for own in by_tokenizer(contenders(figures)).values()]
+    rivals = len(by_tokenizer(contenders(figures)))
     translated = [figure for figure in figures if figure.language != figure.baseline]
     languages = by_language(translated if len(by_language(translated)) == 1 else figures)
     winners = [one for own in languages.values() for one in fewest_tokens(own)]
-    if len(by_tokenizer(figures)) < 2 or not winners:
+    if rivals < 2 or not winners:
         return ""
-    among = f"Of {listed(rivals)}" if len(rivals) <= 3 else f"Of these {len(rivals)}"
-    if len(rivals) < len(by_tokenizer(figures)):
-        among += " (leaving out encoders)"
+    among = f"among the {rivals} chosen"
+    if rivals < len(by_tokenizer(figures)):
+        among += " that are not encoders"
     wins = Counter(one.label for one in winners)
     best = [label for label in wins if wins[label] == max(wins.values())]
-    answer = f"{among}, {listed(best)} need{'s' * (len(best) == 1)} the fewest tokens"
     if len(languages) > 1:
-        return f"{answer} in {wins[best[0]]} of {len(languages)} languages."
+        return f"Fewest tokens {among}, in {wins[best[0]]} of {len(languages)} languages: {listed(best)}."
     first = winners[0]
-    answer += f" for {name_of(first.language)}"
+    answer = f"Fewest tokens {among}, for {name_of(first.language)}: {listed(best)}"
     if len(winners) == 1 and first.language != first.baseline and RELATIVE.of(first):
         answer += f", at {RELATIVE.describe(first)} its count for {name_of(first.baseline)}"
     return answer + "."

@@ -44,7 +44,7 @@ def merge(sheets: Sequence[Sequence[Reading]]) -> Corpus:
     for name, strings in languages.items():
         copies = len(strings.items() & languages[source].items())
         if strings.keys().isdisjoint(languages[source]):
-            problems.append(f"{name}: None of its keys is in {source}, so nothing can be compared.")
+            problems.append(f"{name}: None of its keys is in {source}. Check its part and its key.")
         elif name != source and copies > _USUAL_COPIES * len(strings):
             # Many tools export the source text where a translation is missing, which looks cheap.
             notes.append(f"{name}: {copies:,} of {len(strings):,} strings equal {source}'s.")
