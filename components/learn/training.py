@@ -41,19 +41,7 @@ def show_training() -> None:
         offer_shared_text(_TEXT)
         unseen = long_text("Text that it has never seen", "learn_train_unseen", samples.UNSEEN, 90)
         trained = _trained(text, unseen)
-        largest = trained.training.largest_size
-        size = st.slider(
-            f"Vocabulary size ({BYTES} bytes, then a token for each merge)",
-            BYTES,
-            largest,
-            key=state.choice(
-                _SIZE,
-                min(_OPENING_SIZE, largest),
-                between=(BYTES, largest),
-                label="Vocabulary size",
-            ),
-            persist_state="session",
-        )
+        size = _pick_size(trained.training.largest_size)
         name, data = f"my-bpe-{size}", trained.training.tokenizer_json(size)
         _offer(name, data)
     with right:
@@ -73,6 +61,23 @@ def show_training() -> None:
     show(f'<div class="compact">{labelled(rows)}</div>')
 
 
+def _pick_size(largest: int) -> int:
+    opening = min(_OPENING_SIZE, largest)
+    state.choice(_SIZE, opening, between=(BYTES, largest), label="Vocabulary size")
+    # A slider with a new range is a new widget, so the size is kept beside it.
+    size, key = state.recall(_SIZE, opening), f"_{_SIZE}_{largest}"
+    if st.session_state.get(key, size) != size:
+        st.session_state[key] = size
+    return st.slider(
+        f"Vocabulary size ({BYTES} bytes, then a token for each merge)",
+        BYTES,
+        largest,
+        size,
+        key=key,
+        on_change=lambda: state.put(_SIZE, st.session_state[key]),
+    )
+
+
 def _trained(text: str, unseen: str) -> _Trained:
     """Kept in the visitor's own session, so that the slider does not train again."""
     kept: _Trained | None = st.session_state.get(_KEPT)
@@ -87,7 +92,6 @@ def _trained(text: str, unseen: str) -> _Trained:
 
 
 def _carry_size_over(last_largest: int, largest: int) -> None:
-    """A slider with a new range would start again at its least, which has no merges."""
     size = state.recall(_SIZE, _OPENING_SIZE)
     # A size at the end of the last range was held down by that text, not chosen.
     state.put(_SIZE, min(max(size, _OPENING_SIZE) if size == last_largest else size, largest))

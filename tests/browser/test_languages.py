@@ -27,7 +27,7 @@ def click(page, target):
 
 def downloaded(page):
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
+        page.get_by_role("tabpanel").get_by_role("button", name="CSV").click()
     text = download.value.path().read_text("utf-8-sig")
     return {row["language"]: row for row in csv.DictReader(io.StringIO(text))}
 
@@ -44,7 +44,7 @@ def test_from_the_opening_chart_to_a_sentence_and_a_csv(open_page):
     assert list(downloaded(page)) == ["kaz_Cyrl"]
     table = page.get_by_test_id("stDataFrame")
     table.hover()
-    button = page.get_by_role("button", name="CSV").bounding_box()
+    button = page.get_by_role("tabpanel").get_by_role("button", name="CSV").bounding_box()
     toolbar = table.get_by_test_id("stElementToolbarButtonContainer").bounding_box()
     assert button["y"] + button["height"] <= toolbar["y"]
 

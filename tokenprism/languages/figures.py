@@ -217,7 +217,8 @@ def kindest(figures: Iterable[LanguageFigure]) -> str:
     wins = Counter(one.label for one in winners)
     best = [label for label in wins if wins[label] == max(wins.values())]
     if len(languages) > 1:
-        return f"Fewest tokens {among}, in {wins[best[0]]} of {len(languages)} languages: {listed(best)}."
+        share = f"{wins[best[0]]} of {len(languages)} languages"
+        return f"Fewest tokens {among}, in {share}: {listed(best)}."
     first = winners[0]
     answer = f"Fewest tokens {among}, for {name_of(first.language)}: {listed(best)}"
     if len(winners) == 1 and first.language != first.baseline and RELATIVE.of(first):
