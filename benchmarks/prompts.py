@@ -83,11 +83,18 @@ def main() -> None:
         for case, body in bodies(model):
             row = measure(model, body)
             row["key_over_encode"] = row["key_ms"] / encode_ms
-            print(
-                json.dumps(
-                    {"model": model, "case": case} | {k: round(v, 2) for k, v in row.items()}
-                ),
-                flush=True,
-            )
-    split_ms = 1000 * best_of(3, lambda: tokenizer.split(text, 500))
-    print(json.dumps({"case": "split", "over_encode": round(split_ms / encode_ms, 2)}))
+            report({"model": model, "case": case}, row)
+    for overlap in (0, 64):
+        split = partial(tokenizer.split, max_tokens=512, overlap=overlap)
+        short = best_of(5, partial(split, text))
+        growth = best_of(3, partial(split, sample("prose", 10 * SIZE))) / short
+        ratios = {"over_encode": 1000 * short / encode_ms, "ten_times_the_text": growth}
+        report({"case": f"split at 512, overlap {overlap}"}, ratios)
+
+
+def report(about: dict[str, str], figures: dict[str, float]) -> None:
+    print(json.dumps(about | {name: round(n, 2) for name, n in figures.items()}), flush=True)
+
+
+if __name__ == "__main__":
+    main()
