@@ -30,6 +30,19 @@ def test_chat_requests_that_openai_counted(shared):
     assert misses == KNOWN_MISSES
 
 
+def test_what_users_of_other_tools_reported(shared):
+    need("smollm2")
+    cases = json.loads((shared / "cases" / "user-reports.json").read_text("utf-8"))
+    reports = {case["kind"]: case for case in cases}
+    case = reports["chat overhead missing from count"]
+    assert request_tokens(chat(case["input"], "gpt-4")).tokens == case["extra"]["chat_estimate"]
+    case = reports["tool definitions not counted"]
+    assert abs(request_tokens(json.loads(case["input"])).tokens - case["count"]) <= 1
+    case = reports["chat template counted wrongly"]
+    count = request_tokens(json.loads(case["input"]), "smollm2")
+    assert (count.tokens, count.rendered) == (case["count"], case["extra"]["rendered"])
+
+
 @needs_ctok
 def test_recorded_requests(shared):
     need("gemini-2.5-flash")

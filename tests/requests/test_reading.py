@@ -151,6 +151,10 @@ def test_gemini_reads_the_same_in_either_case():
         assert (result.tool_name, result.text, request.uncounted) == ("f", '{"isHigh":1}', ())
 
 
+def test_an_empty_batch_to_embed_is_no_chat():
+    assert read_request({"model": "text-embedding-3-small", "input": []}).api is Api.EMBEDDINGS
+
+
 def test_ollamas_images_are_read():
     [message] = read_request(chat("", messages=[{**HI[0], "images": [png(4, 2)]}])).messages
     assert [(each.width, each.height) for each in message.blocks if isinstance(each, Image)] == [

@@ -142,7 +142,7 @@ def _is_embedding(root: Field, model: Model | str) -> bool:
         return True
     if not root.mapping().keys().isdisjoint(completions.EMBEDDING_FIELDS):
         return True
-    found = _known(model) if isinstance(given, str) else None
+    found = _known(model) if not _objects(given) else None
     return found is not None and found.kind in ("embedding", "encoder")
 
 
