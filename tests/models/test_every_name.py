@@ -64,14 +64,28 @@ def test_only_models_that_read_no_text_are_refused(names):
 
 
 @pytest.mark.parametrize("tokenizer", TOKENIZERS.split())
-def test_count_and_request_give_each_name_its_tokenizers_count(names, tokenizer):
+def test_every_command_gives_each_name_its_tokenizers_count(names, tokenizer, tmp_path):
     need(tokenizer)
+    table = tmp_path / "texts.csv"
+    table.write_text(f"en,de\n{TEXT},{TEXT}\n")
     [expected] = json.loads(run("count", "-t", tokenizer, "--json").stdout)
+    [with_added] = json.loads(run("count", "-t", tokenizer, "--added", "--json").stdout)
     for name in names[tokenizer]:
-        [count] = json.loads(run("count", "-t", name, "--json").stdout)
-        prompt = json.dumps({"prompt": TEXT})
-        [request] = json.loads(run("request", "-m", name, "--json", stdin=prompt).stdout)
-        assert count["tokens"] == request["tokens"] == expected["tokens"], name
+        results = [
+            run("count", "-t", name, "--json"),
+            run("show", "-t", name, "--json"),
+            run("trim", "-t", name, "--max", "50", "--json"),
+            run("split", "-t", name, "--max", "50", "--json"),
+            run("languages", str(table), "-t", name, "--json"),
+            run("request", "-m", name, "--json", stdin=json.dumps({"prompt": TEXT})),
+        ]
+        counts = {record["tokens"] for result in results for record in json.loads(result.stdout)}
+        assert counts == {expected["tokens"]}, name
+        # A data set for an embedding model is counted with what that model adds.
+        [rows] = json.loads(
+            run("dataset", str(table), "--column", "en", "-t", name, "--json").stdout
+        )
+        assert rows["tokens"] == (with_added if find_model(name).context else expected)["tokens"]
         body = {"model": name, "messages": [{"role": "user", "content": TEXT}]}
         report = run("request", stdin=json.dumps(body))
         assert report.exit_code == 0, (name, report.stderr)
