@@ -14,14 +14,21 @@ export class ColumnElement {
     this.heading.querySelector("span").textContent = name;
   }
 
-  paint({ rows, state, count, heading, summary, kind }) {
+  paint({ rows, ...header }) {
+    if (header.state) this.paintHeader(header);
+    this.paintRows(rows);
+  }
+
+  paintHeader({ state, count, heading, summary, kind }) {
     if (heading !== this.headingHtml) this.heading.innerHTML = this.headingHtml = heading;
     if (summary !== this.summaryHtml) this.summary.innerHTML = this.summaryHtml = summary;
     if (kind !== this.element.className) this.element.className = kind;
     if (state !== this.element.dataset.state) this.element.dataset.state = state;
     if (count === null) delete this.element.dataset.count;
     else this.element.dataset.count = count;
+  }
 
+  paintRows(rows) {
     // A number names a row of the last frame. A new row takes over the one that it displaces.
     const kept = new Set(rows.filter(Number.isInteger));
     const next = rows.map((row, index) => {

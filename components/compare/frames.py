@@ -15,7 +15,6 @@ from components.widgets.token_html import row_parts
 from tokenprism.figure import Certainty
 from tokenprism.live.column import Window
 from tokenprism.live.differences import disputed_tokens
-from tokenprism.live.edited_text import EditedText
 from tokenprism.tokenizers.base import Tokenizer
 
 
@@ -27,46 +26,34 @@ class Painter:
     """What each up-to-date column shows."""
     _sent: dict[ColumnUpdater, list[Hashable]] = field(default_factory=dict)
 
-    def frame(
+    def rows(
         self,
-        edited: EditedText,
-        updaters: list[ColumnUpdater],
+        text: str,
+        windows: dict[ColumnUpdater, Window | None],
         edges: list[int],
         switches: Switches,
-        *,
-        repaired: bool,
     ) -> dict[str, Any]:
+        """The part of a frame that is below the headings. A column that is busy has no window."""
         same_place = len(edges) == len(self.edges) and edges[0] == self.edges[0]
-        self.edges, self.text = edges, edited.text
-        self.windows = {
-            updater.name: updater.current.window(edges[0], edges[-1], switches.added)
-            for updater in updaters
-            if updater.current
-        }
+        self.edges, self.text = edges, text
+        self.windows = {updater.name: window for updater, window in windows.items() if window}
         found = disputes(list(self.windows.values()), edges[0], edges[-1], switches)
         disputed = dict(zip(self.windows, found, strict=True))
 
         earlier, self._sent = self._sent, {}
         columns = []
-        for updater, header in zip(updaters, _headers(updaters, switches.added), strict=True):
+        for updater, window in windows.items():
             sent = earlier.get(updater, [])
             rows: list[Any]
-            if updater.current:
-                rows = self._rows(
-                    updater, sent, disputed[updater.name], updater.current.cut_at, switches
-                )
+            if window:
+                cut_at = updater.current.cut_at if updater.current else None
+                rows = self._rows(updater, sent, disputed[updater.name], cut_at, switches)
             else:
                 # While it works, a column keeps its old rows, dimmed, if they are still in place.
                 self._sent[updater] = sent if same_place and not updater.error else []
                 rows = list(range(len(self._sent[updater])))
-            columns.append({"name": updater.name, "rows": rows} | header)
-        return {
-            "edges": edges,
-            "length": len(self.text),
-            "totals": headers.totals(edited),
-            "hints": headers.hints(edited.text, repaired),
-            "columns": columns,
-        }
+            columns.append({"name": updater.name, "rows": rows})
+        return {"edges": edges, "length": len(text), "columns": columns}
 
     def _rows(
         self,
@@ -129,7 +116,7 @@ def formats_of(tokenizer: Tokenizer) -> list[str]:
     return ["ids", "csv", "json"] if tokenizer.has_ids else ["csv", "json"]
 
 
-def _headers(updaters: list[ColumnUpdater], added: bool) -> Iterator[dict[str, Any]]:
+def column_headers(updaters: list[ColumnUpdater], added: bool) -> Iterator[dict[str, Any]]:
     columns = {updater: updater.counted for updater in updaters if updater.counted}
     counts = {u: headers.contender(column, u.source, added) for u, column in columns.items()}
     written = headers.summaries(list(columns.values()), list(counts.values()))

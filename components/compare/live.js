@@ -145,6 +145,10 @@ class LiveView {
   paint(frame) {
     this.painted = frame.version;
     this.pointer.clear();
+    if (frame.more) {
+      this.columns.withdrawCounts();
+      return this.columns.paint(frame);
+    }
     setText(this.part("totals"), frame.totals);
     setText(this.part("line-ends"), this.editor.describeLineEnds());
     setText(this.part("hints"), frame.hints);

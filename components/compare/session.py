@@ -6,20 +6,22 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from components.compare import details
+from components.compare import details, headers
 from components.compare.exports import Export
-from components.compare.frames import Painter
+from components.compare.frames import Painter, column_headers
 from components.compare.switches import Switches
 from components.server import download_route, pool
 from components.widgets.editor import held
 from components.widgets.editor.updater import ColumnUpdater
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_COLUMNS
+from tokenprism.live.column import Window
 from tokenprism.live.edited_text import EditedText
 from tokenprism.live.rows import window_edges
 from tokenprism.text import repair_surrogates
 
 _LARGE_EDIT = 200_000
+_WORTH_TWO_FRAMES = 4_000
 _GRACE_SECONDS = 0.02
 _POLL_SECONDS = 0.15
 
@@ -141,6 +143,8 @@ class Session:
             self._anchor = int(message["anchor"])
         elif self._caret is not None and len(inserted) > self._width * self._lines:
             self._anchor, self._spare = self._caret, False
+            if message.get("waiting") and len(inserted) > _WORTH_TWO_FRAMES:
+                await self._paint_rows_first(edited.text)
         self._changed.set()
 
     def _advance(self, edited: EditedText) -> list[asyncio.Future[Any]]:
@@ -167,22 +171,33 @@ class Session:
 
     async def _paint(self, edited: EditedText) -> None:
         self._changed.clear()
-        frame = self._painter.frame(
-            edited, self._updaters, self._edges, self._switches, repaired=self._repaired
-        )
-        caret, self._caret = self._caret, None
+        added, (start, *_, stop) = self._switches.added, self._edges
+        windows = {u: u.current and u.current.window(start, stop, added) for u in self._updaters}
+        frame = self._frame(edited.text, windows)
+        for column, header in zip(
+            frame["columns"], column_headers(self._updaters, added), strict=True
+        ):
+            column |= header
+        self._caret = None
         if any(updater.is_loading for updater in self._updaters):
             asyncio.get_running_loop().call_later(_POLL_SECONDS, self._changed.set)
         weight = sys.getsizeof(edited.text) + sum(updater.weight for updater in self._updaters)
         held.hold(self, weight)
-        await self._reply(
-            type="frame",
-            version=self._version,
-            view=self._view,
-            anchor=self._anchor,
-            caret=caret,
-            **frame,
-        )
+        hints = headers.hints(edited.text, self._repaired)
+        await self._reply(**frame, totals=headers.totals(edited), hints=hints)
+
+    async def _paint_rows_first(self, text: str) -> None:
+        """After a paste, the browser lays out the tokens in view while the rest is counted."""
+        self._edges = self._window(text)
+        added, (start, *_, stop) = self._switches.added, self._edges
+        windows = {updater: updater.peek(text, start, stop, added) for updater in self._updaters}
+        if all(windows.values()):
+            await self._reply(**self._frame(text, windows), more=True)
+
+    def _frame(self, text: str, windows: dict[ColumnUpdater, Window | None]) -> dict[str, Any]:
+        rows = self._painter.rows(text, windows, self._edges, self._switches)
+        place = {"view": self._view, "anchor": self._anchor, "caret": self._caret}
+        return {"type": "frame", "version": self._version, **place, **rows}
 
     def _export(self, edited: EditedText, message: dict[str, Any]) -> dict[str, str]:
         columns = [

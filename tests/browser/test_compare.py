@@ -106,6 +106,13 @@ def test_typing_undo_and_composition(page):
     for name in THREE:
         assert drawn_ids(page, name) == reference(name)("crisp 🦉 rye猫")
 
+    # A paste of this size is answered in two frames.
+    text = "".join(f"Stop {n} is on the left.\n" for n in range(250))
+    paste(page, text)
+    expect_counts(page, text)
+    expect(column(page, "llama3").locator(".row").last).to_have_text("Stop 249 is on the left.")
+    expect(column(page, "llama3").locator(".row").last).to_be_in_viewport()
+
 
 def test_drawing_rules(page):
     text = "שלום 42 עולם\n麒の夜 👩‍🔬\n<img src=x onerror=a()> **b** &amp;\u200b"

@@ -56,7 +56,9 @@ def firefox(tmp_path):
     # With no DNS, Firefox cannot call its maker.
     (tmp_path / "user.js").write_text('user_pref("network.dns.disabled", true);')
     command = [FIREFOX, "--headless", "--profile", tmp_path, "--remote-debugging-port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             listening = next(line for line in process.stderr if "BiDi listening" in line)
             with connect(listening.split()[-1] + "/session", proxy=None) as socket:
@@ -75,7 +77,7 @@ def test_typing_and_clicking_a_token(firefox, app_url):
         """live.querySelector("[data-count]") && (window.area = live.querySelector("textarea"),
            area.focus(), area.select(), true)"""
     )
-    text = "crisp 雪 rye"
+    text = "crisp 雪 red"
     firefox.act("key", [{"type": t, "value": key} for key in text for t in ("keyDown", "keyUp")])
     for name in THREE:
         drawn = f"""[...live.querySelectorAll('[data-tokenizer="{name}"] [data-id]')]
@@ -88,5 +90,5 @@ def test_typing_and_clicking_a_token(firefox, app_url):
         "pointer", [move, *({"type": t, "button": 0} for t in ("pointerDown", "pointerUp"))]
     )
     assert firefox.until(
-        f"area.selectionStart === {text.index(' rye')} && live.activeElement === area"
+        f"area.selectionStart === {text.index(' red')} && live.activeElement === area"
     )

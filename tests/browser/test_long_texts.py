@@ -1,5 +1,6 @@
 """A long text: the window, the caret, and typing through interruptions."""
 
+import json
 import re
 
 import pytest
@@ -64,7 +65,7 @@ def test_scrolling_and_jumping(open_page):
 
     # Through several windows and back, the text moves by exactly what was scrolled.
     start = settled_view(page)
-    for step in [200] * 4 + [-200] * 4:
+    for step in [300] * 3 + [-300] * 3:
         before = dict(settled_view(page))
         scroller.evaluate("(e, step) => { e.scrollTop += step; }", step)
         moved = [before[text] - y for text, y in settled_view(page) if text in before]
@@ -112,18 +113,24 @@ def test_scrolling_and_jumping(open_page):
 def test_typing_flat_out_across_reruns_and_a_restart(visit):
     words = "pack my box with five dozen liquor jugs "
     with serve() as server:
-        page = opened(visit(server.url + ADDRESS, console_errors=True))
+        page = opened(visit(server.url + "/?t=llama3", console_errors=True))
         editor(page).fill("")
         page.get_by_role("button", name="IDs", exact=True).evaluate(
             "button => [20, 90, 160].forEach(ms => setTimeout(() => button.click(), ms))"
         )
         page.keyboard.type(words * 2, delay=2)
-        expect_counts(page, words * 2)
-    page.keyboard.type(words, delay=120)  # long enough for Streamlit's connection dialog
+        expect_counts(page, words * 2, ["llama3"])
+    page.keyboard.type(words)
     expect(page.locator(".notice")).to_contain_text("Reconnecting")
     expect(column(page, "llama3")).not_to_have_attribute("data-count", re.compile("."))
-    with serve(port=server.port):
+    page.get_by_text("Export", exact=True).click()
+    page.get_by_role("button", name="JSON").click()  # it waits for the server
+    editor(page).focus()
+    with page.expect_download(timeout=60_000) as download, serve(port=server.port):
+        expect_counts(page, words * 3, ["llama3"])
+        saved = json.loads(download.value.path().read_bytes())
+        assert [record["id"] for record in saved] == reference("llama3")(words * 3)
         page.keyboard.type(words)
-        expect_counts(page, words * 4)
+        expect_counts(page, words * 4, ["llama3"])
         expect(editor(page)).to_have_value(words * 4)
         assert drawn_ids(page, "llama3") == reference("llama3")(words * 4)

@@ -108,6 +108,19 @@ def test_only_changed_rows_are_sent(client):
         assert frame_when(socket, all, 2)["columns"][0]["rows"][1:] == [1, 2]
 
 
+def test_a_page_that_waits_for_a_paste_gets_its_rows_and_then_its_count(client):
+    text = "The tide turns at six, so row back early.\n" * 200
+    pasted = {"start": 0, "removed": 0, "text": text, "caret": len(text), "waiting": True}
+    with connected(client, "") as socket:
+        counts_when(socket)
+        socket.send_json({"type": "edit", "version": 2, **pasted})
+        frames = (frame for frame in iter(socket.receive_json, None) if frame["version"] == 2)
+        first, second = next(frames), next(frames)
+    assert (first["more"], "count" in first["columns"][0]) == (True, False)
+    assert second["columns"][0]["count"] == len(reference("llama3")(text))
+    assert second["columns"][0]["rows"] == list(range(len(first["columns"][0]["rows"])))
+
+
 def test_a_column_that_gives_up_leaves_the_others_working(client):
     with connected(client, "rye", ["llama3", "lama3"]) as socket:
         good, bad = frame_when(socket)["columns"]

@@ -59,9 +59,11 @@ def test_random_edits(tokenizer, tiny_blocks, first, edits, special):
         )
         whole = tokenizer.tokenize(text, special)
         if whole.verbatim:
-            tokens, offset = column.window(left, right, added=False)
-            shown = tokens.ids[slice(*token_range(tokens, left - offset, right - offset, False))]
-            assert shown == expected[slice(*token_range(whole, left, right, False))]
+            in_view = expected[slice(*token_range(whole, left, right, False))]
+            windows = column.window(left, right, False), column.peek(text, left, right, False)
+            for tokens, offset in windows:
+                shown = slice(*token_range(tokens, left - offset, right - offset, False))
+                assert tokens.ids[shown] == in_view
 
 
 @given(text=texts, cuts=st.lists(st.tuples(shares, st.integers(0, 4), texts), max_size=4))

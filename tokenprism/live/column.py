@@ -99,6 +99,16 @@ class Column:
         )
         return Window(tokens, self._edges[low])
 
+    def peek(self, text: str, start: int, stop: int, added: bool) -> Window:
+        """The window of any text, at the cost of that part alone if it has cuts near by."""
+        first, last = max(start - 3 * _FINE // 2, 0), min(stop + 2 * _FINE, len(text))
+        cuts = find_cuts(self.tokenizer.cut_rule(self.special), text, _FINE // 2, first, last)[1:-1]
+        begin = max((cut for cut in cuts if cut <= start), default=0)
+        end = min((cut for cut in cuts if cut >= stop), default=len(text))
+        tokens = self.tokenizer.tokenize_block(text[begin:end], self.special, begin > 0)
+        before, after = added and begin == 0, added and end == len(text)
+        return Window(join([tokens], added_before=before, added_after=after), begin)
+
     def tokens_before(self, offsets: Iterable[int]) -> list[int]:
         """For each offset, how many tokens start before it."""
         found = []

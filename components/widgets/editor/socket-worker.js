@@ -1,6 +1,6 @@
 // Holds the WebSocket for connection.js, and reopens it when it drops.
 
-const [WANTED, WRITING, READY] = [1, 2, 3]; // as in connection.js
+const SHUT = -1; // as in connection.js
 let socket;
 let delay = 100;
 let sequence = 0;
@@ -28,11 +28,11 @@ function open(setup) {
 }
 
 // A page that is waiting cannot take messages, so it gets a copy through shared memory.
-function offer({ header, body }, text) {
-  if (Atomics.compareExchange(header, 0, WANTED, WRITING) !== WANTED) return;
-  const bytes = new TextEncoder().encode(text);
-  const fits = bytes.length <= body.length;
-  if (fits) body.set(bytes);
-  header.set([fits ? sequence + 1 : 0, bytes.length], 1);
-  Atomics.store(header, 0, READY);
+function offer({ filled, body }, json) {
+  const start = Atomics.load(filled, 0);
+  if (start === SHUT) return;
+  const line = new TextEncoder().encode(`[${sequence + 1},${json}]\n`);
+  const fits = start + line.length <= body.length;
+  if (fits) body.set(line, start);
+  Atomics.compareExchange(filled, 0, start, fits ? start + line.length : SHUT);
 }

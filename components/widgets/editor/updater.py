@@ -8,7 +8,7 @@ from functools import partial
 
 from components.server import pool
 from tokenprism.errors import TokenprismError
-from tokenprism.live.column import Column
+from tokenprism.live.column import Column, Window
 from tokenprism.live.edited_text import Unchanged
 from tokenprism.live.stoppable import Stoppable
 
@@ -70,11 +70,8 @@ class ColumnUpdater:
         if column is None or self.error or self._job:
             return None
         update = partial(column.updated, text, self._unchanged, start, stop)
-        work = column.characters_to_do(text, self._unchanged, start, stop)
-        # A pipeline with no proven cut is unfamiliar, and could take any time at all.
-        familiar = column.tokenizer.cut_rule(column.special) is not None
         self._since_job = None
-        if work <= familiar * _INLINE_MS * column.tokenizer.characters_per_ms:
+        if _is_quick(column, column.characters_to_do(text, self._unchanged, start, stop)):
             self._finish(column, attempt, update)
             self.error = self._failure_of(attempt)
             self.current = self.counted
@@ -83,6 +80,16 @@ class ColumnUpdater:
         job.add_done_callback(lambda _: self._finish(column, attempt, job.result))
         job.add_done_callback(lambda _: self._wake())
         return job
+
+    def peek(self, text: str, start: int, stop: int, added: bool) -> Window | None:
+        """The tokens in view ahead of the count, if the count will follow in a moment."""
+        column = self.current
+        if column is None or column.context or not _is_quick(column, len(text)):
+            return None
+        try:
+            return column.peek(text, start, stop, added)
+        except TokenprismError:
+            return None  # `advance` reports it
 
     def _failure_of(self, attempt: object) -> str | None:
         return self._failure[1] if self._failure and self._failure[0] == attempt else None
@@ -116,3 +123,9 @@ class ColumnUpdater:
             return
         if wanted:
             self._column, self._unchanged = updated, self._since_job
+
+
+def _is_quick(column: Column, characters: int) -> bool:
+    # A pipeline with no proven cut is unfamiliar, and could take any time at all.
+    familiar = column.tokenizer.cut_rule(column.special) is not None
+    return characters <= familiar * _INLINE_MS * column.tokenizer.characters_per_ms
