@@ -6,6 +6,7 @@ const PICTURE_SCALE = 2;
 
 export class ExportMenu {
   waiting = new Map();
+  unheard = [];
   requests = 0;
 
   constructor(root, columns, send, notify) {
@@ -16,6 +17,7 @@ export class ExportMenu {
 
   // One line for each column that has tokens to give.
   list(columns) {
+    if (columns.every(({ state }) => state !== "waiting")) this.unheard.splice(0).forEach(this.send);
     const offered = columns.filter((column) => column.exports?.length);
     const lines = JSON.stringify(offered.map(({ name, title, exports }) => [name, title, exports]));
     if (lines === this.lines) return;
@@ -42,8 +44,9 @@ export class ExportMenu {
     this.send(message);
   }
 
+  // The server lacked the text. It can answer once it has that and its tokenizers again.
   askAgain() {
-    for (const message of this.waiting.values()) this.send(message);
+    this.unheard = [...this.waiting.values()];
   }
 
   async receive({ request, address, error }) {
