@@ -7,8 +7,6 @@ import logging
 import traceback
 from typing import Any
 
-from streamlit import config
-
 # Their messages are fixed sentences with the values apart. Others format the values in.
 _SERVER_LOGGERS = ("streamlit", "uvicorn")
 
@@ -28,7 +26,6 @@ class _Record(logging.LogRecord):
 def withhold_values() -> None:
     logging.setLogRecordFactory(_Record)
     logging.captureWarnings(True)
-    config.set_option("logger.enableRich", False)  # it prints errors past the logging module
 
 
 def _where(error: BaseException) -> str:

@@ -4,10 +4,8 @@ Streamlit limits the size of one file only, and has no public way to see or free
 """
 
 import asyncio
-import ctypes
 import gc
 import re
-import sys
 from collections import Counter
 from typing import Any
 
@@ -18,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import runtime
 from streamlit.runtime.app_session import AppSession
 
-from components.server import download_route
+from components.server import allocator, download_route
 
 MAX_BYTES_A_VISITOR = 500_000_000
 MAX_BYTES_IN_ALL = 2_000_000_000
@@ -50,6 +48,7 @@ class LimitUploads:
         held = _held_bytes() + self._arriving
         if held[session] + size > MAX_BYTES_A_VISITOR or held.total() + size > MAX_BYTES_IN_ALL:
             return await PlainTextResponse(REFUSAL, _INSUFFICIENT_STORAGE)(scope, receive, send)
+        allocator.keep_little_in_reserve()
         self._arriving += Counter({session: size})
         try:
             await self._app(scope, receive, send)
@@ -72,7 +71,7 @@ async def sweep_forever() -> None:
         if _close_ended_sessions(uploaders):
             # Sessions are cycles of references. Collecting holds up typing, so only on need.
             gc.collect()
-            await asyncio.to_thread(_return_free_memory)
+            await asyncio.to_thread(allocator.return_free_memory)
 
 
 def _close_ended_sessions(uploaders: dict[str, AppSession]) -> bool:
@@ -86,12 +85,6 @@ def _close_ended_sessions(uploaders: dict[str, AppSession]) -> bool:
         session.session_state.clear()
     uploaders.update({session_id: live[session_id] for session_id in _held_files().keys() & live})
     return bool(ended)
-
-
-def _return_free_memory() -> None:
-    """glibc keeps what threads have freed, such as a video's frames, unless asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def _held_bytes() -> Counter[str]:

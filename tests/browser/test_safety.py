@@ -1,16 +1,19 @@
 """What a server does and refuses with no options given."""
 
 import ipaddress
+import re
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
+from urllib.request import urlopen
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
 import tokenprism
-from tests.browser.compare import ADDRESS, column, editor, expect_counts, opened
+from tests.browser.compare import ADDRESS, column, editor, expect_counts, opened, upload
 from tests.conftest import ROOT
 from tests.faults.hosts import cut_off, running_host, word_tokenizer
 from tests.servers import serve, socket_opens
@@ -48,6 +51,7 @@ def server(tmp_path_factory):
         "run",
         "app.py",
         "--server.headless=true",
+        "--server.disconnectedSessionTTL=3",
         "--server.port",
     ]
     with log.open("w") as output, serve(command=command, output=output) as server:
@@ -124,6 +128,23 @@ def test_too_large_a_tokenizer_is_refused(server, visit, tmp_path):
     page.get_by_role("button", name="Upload").first.click()
     page.locator("input[type=file]").nth(1).set_input_files(tmp_path / "large.json")
     expect(page.get_by_text("or smaller")).to_be_visible()
+
+
+def test_an_upload_is_freed_once_its_visitor_has_gone(server, visit):
+    def held():
+        with urlopen(f"{server.url}/_stcore/metrics") as reply:
+            found = re.findall(r'"UploadedFileManager".* (\d+)', reply.read().decode())
+        return sum(map(int, found))
+
+    page = opened(visit(server.url + ADDRESS))
+    upload(page, "tide.txt", b"low tide")
+    expect(editor(page)).to_have_value("low tide")
+    assert held() == len(b"low tide")
+    page.close()
+    deadline = time.monotonic() + 30
+    while held() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert held() == 0
 
 
 def test_a_shared_server_keeps_its_hub_login_to_itself(visit, tmp_path):

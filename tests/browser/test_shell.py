@@ -69,7 +69,7 @@ def test_uploads_of_one_name_and_a_download_straight_after_typing(open_page):
     page = open_page("/images?t=llama3", console_errors=True)
     files = page.locator("input[type=file]")
     files.set_input_files(picture(1600, 1200))
-    expect(page.get_by_text("1600×1200").first).to_be_visible()
+    expect(page.get_by_text("1600 × 1200").first).to_be_visible()
     page.get_by_role("link", name="Compare").click()
     opened(page).get_by_role("link", name="Images").click()
     expect(page.get_by_role("tab", name="Make it cheaper")).to_be_visible()
@@ -83,7 +83,7 @@ def test_uploads_of_one_name_and_a_download_straight_after_typing(open_page):
         with page.expect_download() as download:
             page.get_by_role("button", name="Download at this size").click()
         width, height = Image.open(download.value.path()).size
-        expect(page.get_by_text(f"At {width}×{height}")).to_be_visible()
+        expect(page.get_by_text(f"At {width} × {height}")).to_be_visible()
         sizes.add(width)
     assert len(sizes) == 3
 
