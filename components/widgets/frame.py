@@ -42,7 +42,7 @@ def run(page: st.Page, pages: Sequence[st.Page]) -> None:
         if error := tab_memory.take_link_error():
             literal.show_error(error)
         if tab_memory.take_upload_refusal():
-            literal.show_error(upload_memory.REFUSAL)
+            st.toast(upload_memory.REFUSAL, icon=":material/error:", duration="infinite")
     body, hidden = st.container(key="app_page"), st.container(key="_hidden_end")
     with hidden:
         tab_memory.rerun_on_reconnection()
