@@ -5,25 +5,30 @@ from collections.abc import Mapping
 from typing import Any
 
 import plotly.graph_objects as go
+import streamlit as st
 
 from components.widgets import literal
-from components.widgets.charts import SERIES_COLOURS
 from tokenprism.figure import Certainty
 from tokenprism.files.lengths import Lengths
 from tokenprism.files.tree import Branch, file_type
 
 _MAX_TILES = 1_500
 _BINS = 60
-_FOLDER = "rgba(128, 128, 150, 0.16)"
-_OTHER_TYPES = "#8c8c8c"
-_TYPE_COLOURS = [colour for colour in SERIES_COLOURS if colour != _OTHER_TYPES]
+_FOLDERS = {"light": ("#f1f2f8", "#dfe2ee"), "dark": ("#1d202b", "#30354a")}  # By depth, in turn.
+# Light, so that dark names can be read on them in both themes.
+_TYPE_COLOURS = ["#a5b4fc", "#fcd34d", "#6ee7b7", "#f9a8d4", "#7dd3fc", "#fdba74", "#bef264"]
+_OTHER_TYPES = "#cbd5e1"
 
 
 def type_colours(largest_first: list[str]) -> dict[str, str]:
     return dict(zip(largest_first, _TYPE_COLOURS, strict=False))
 
 
-def treemap(root: Branch, colours: Mapping[str, str], certainty: Certainty) -> Any:
+def treemap(
+    root: Branch, colours: Mapping[str, str], certainty: Certainty
+) -> tuple[Any, dict[str, Branch]]:
+    """The chart, and what each tile's ID stands for."""
+    shades = _FOLDERS[st.context.theme.type or "light"]
     # A parent is never smaller than its child and comes before it, so none is left an orphan.
     below = sorted(root.walk(), key=lambda pair: -pair[0].tokens[0])[:_MAX_TILES]
     tiles = [root, *(branch for branch, _ in below)]
@@ -40,7 +45,9 @@ def treemap(root: Branch, colours: Mapping[str, str], certainty: Certainty) -> A
             hovertemplate="%{hovertext}, %{text} tokens<extra></extra>",
             marker={
                 "colors": [
-                    _FOLDER if tile.children else colours.get(file_type(tile.name), _OTHER_TYPES)
+                    shades[tile.path.count("/") % 2]
+                    if tile.children
+                    else colours.get(file_type(tile.name), _OTHER_TYPES)
                     for tile in tiles
                 ],
                 "cornerradius": 4,
@@ -53,8 +60,9 @@ def treemap(root: Branch, colours: Mapping[str, str], certainty: Certainty) -> A
             pathbar={"visible": False},
         )
     )
-    figure.update_layout(height=340, margin={"t": 0, "l": 0, "r": 0, "b": 0})
-    return figure.update_layout(uniformtext={"minsize": 11, "mode": "hide"})
+    figure.update_layout(height=285, margin={"t": 0, "l": 0, "r": 0, "b": 0})
+    figure.update_layout(uniformtext={"minsize": 11, "mode": "hide"})
+    return figure, dict(zip(places.values(), tiles, strict=True))
 
 
 def histogram(lengths: Lengths, limit: int) -> Any:

@@ -41,6 +41,7 @@ class DatasetChoice(NamedTuple):
 def show_dataset(models: list[LoadedModel]) -> None:
     results, inputs = st.columns([3, 1], gap="medium")
     with inputs:
+        example = st.empty()
         uploads = kept_uploads(
             "JSONL, CSV, TSV, Parquet or xlsx",
             "files_dataset",
@@ -54,6 +55,10 @@ def show_dataset(models: list[LoadedModel]) -> None:
             chosen = DatasetChoice(files, _pick_columns(files[0], ids[:1], encoding), encoding)
     if uploads:
         state.left_out("your files")
+    else:
+        example.caption(
+            "This is an example, a made-up ferry company's help articles. Try your own:"
+        )
     with results:
         if not models:
             st.info("Choose a model.")
@@ -67,7 +72,7 @@ def show_dataset(models: list[LoadedModel]) -> None:
         bad = f"{found.bad_rows:,} bad {plural(found.bad_rows, 'row')} not counted"
         show_problems(found.first_bad_rows, bad)
         if found.totals and found.totals[0].lengths.rows:
-            _show_counts(found, rows, chosen, models, is_example=not uploads)
+            _show_counts(found, rows, chosen, models)
 
 
 def _files(uploads: list[Upload]) -> list[SourceFile]:
@@ -138,7 +143,6 @@ def _show_counts(
     rows: list[RowLengths],
     chosen: DatasetChoice,
     models: list[LoadedModel],
-    is_example: bool,
 ) -> None:
     table = st.container(key="files_summary")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -156,15 +160,7 @@ def _show_counts(
         f" ({cut / (totals.total.tokens or 1):.1%})."
     )
     show_chart(charts.histogram(lengths, limit), alt="How many rows have each length")
-    notes = (
-        ["An example: a made-up ferry company's help articles."] if is_example else found.remarks
-    )
-    if totals.model.context:
-        notes = [*notes, f"{totals.model.title} keeps {totals.model.context:,} tokens of a text,"
-                 " with those that it adds, which are counted here."]  # fmt: skip
-    if any(one.price() is not None for one in found.totals):
-        notes = [*notes, f"Prices are for input, with no batch discount ({price_source()})."]
-    st.caption(literal.markdown(" ".join([*notes[:10], *totals.total.reasons])))
+    _show_notes(found, totals)
 
     names = [one.total.certainty.mark(one.model.name) for one in found.totals]
     with st.container(horizontal=True):
@@ -177,7 +173,6 @@ def _show_counts(
             ),
             f"rows-over-{limit}.csv",
             key="files_over_csv",
-            disabled=not over,
         )
         download_button(
             "Every row's count",
@@ -186,6 +181,16 @@ def _show_counts(
             key="files_rows_csv",
         )
     _show_longest(totals, models[index])
+
+
+def _show_notes(found: DatasetCount, totals: ModelTotals) -> None:
+    notes = [*found.remarks[:10], *totals.total.reasons]
+    if context := totals.model.context:
+        title = totals.model.title
+        notes.append(f"{title} keeps {context:,} tokens of a text. Those that it adds are counted.")
+    if any(one.price is not None for one in found.totals):
+        notes.append(f"Prices are for input, with no batch discount ({price_source()}).")
+    st.caption(literal.markdown(" ".join(notes)))
 
 
 def _show_summary(found: DatasetCount) -> None:

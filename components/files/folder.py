@@ -33,6 +33,7 @@ _OTHER = "other types"
 def show_folder(models: list[LoadedModel]) -> None:
     results, inputs = st.columns([3, 1], gap="medium")
     with inputs:
+        example = st.empty()
         uploads = kept_uploads("A folder", "files_folder", accept_multiple_files="directory")
         uploads += kept_uploads(
             "A zip, or several files",
@@ -42,6 +43,8 @@ def show_folder(models: list[LoadedModel]) -> None:
         encoding = pick_encoding("files_encoding", help="For files that are not Unicode.")
     if uploads:
         state.left_out("your files")
+    else:
+        example.caption("This is an example, a made-up ferry company's code. Try your own:")
     with results:
         if not models:
             st.info("Choose a model.")
@@ -53,7 +56,7 @@ def show_folder(models: list[LoadedModel]) -> None:
         )
         show_problems(listing.problems, "Not counted")
         if counts:
-            _show_counts(listing, counts, models, encoding, is_example=not uploads)
+            _show_counts(listing, counts, models, encoding)
         elif not listing.problems:
             st.info(f"There are no text files to count. {listing.skipped_sentence()}")
 
@@ -83,7 +86,6 @@ def _show_counts(
     counts: list[FileCount],
     models: list[LoadedModel],
     encoding: str | None,
-    is_example: bool,
 ) -> None:
     totals = st.container(horizontal=True, key="files_totals")
     by_type = tokens_by_type(counts)
@@ -95,13 +97,19 @@ def _show_counts(
     with totals:
         _show_totals(root, models, listing.unread)
     first = models[0].model
-    chart = charts.treemap(root, charts.type_colours(list(by_type)), figure_of(first, 0).certainty)
-    show_chart(chart, alt=f"Treemap of the files by their tokens in {first.title}", key="files_map")
-    example = "An example: a made-up ferry company's code. " if is_example else ""
+    chart, tiles = charts.treemap(
+        root, charts.type_colours(list(by_type)), figure_of(first, 0).certainty
+    )
+    alt = f"Treemap of the files by their tokens in {first.title}"
+    show_chart(chart, alt=alt, key="files_map", on_select=_note_click, selection_mode="points")
+    if click := st.session_state.pop("_files_clicked", None):
+        path = tiles[click].path if click in tiles else None
+        if file := next((count.file for count in kept if count.file.path == path), None):
+            _open(file, encoding)
     st.caption(
         literal.markdown(
-            f"{example}{root.files:,} {plural(root.files, 'file')}, sized by {first.title}'s"
-            f" tokens. {listing.skipped_sentence()} File names and a request's framing add more."
+            f"{root.files:,} {plural(root.files, 'file')}, sized by {first.title}'s"
+            f" tokens. {listing.skipped_sentence()} Click a file to open it in Compare."
         )
     )
     _show_table(kept, models, encoding)
@@ -122,7 +130,9 @@ def _pick_types(counts: list[FileCount], by_type: dict[str, int]) -> list[FileCo
         state.put(f"{_TYPES_OFF}_among", sorted(shares))
 
     st.session_state["files_types"] = [one for one in shares if one not in off]
-    on = st.pills(
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    row.caption("Types counted", width="content")
+    on = row.pills(
         "Types of file to count",
         shares,
         selection_mode="multi",
@@ -130,6 +140,7 @@ def _pick_types(counts: list[FileCount], by_type: dict[str, int]) -> list[FileCo
         key="files_types",
         on_change=note_click,
         label_visibility="collapsed",
+        size="small",
     )
     return [
         count
@@ -181,8 +192,17 @@ def _show_table(
     )
     download_button("Every file's count", lambda: csv_bytes(rows), "files.csv", key="files_csv")
     if click := st.session_state.get("files_open"):
-        file = counts[click["row"]].file
-        try:
-            open_in_compare(file_text(file, encoding, MAX_PAGE_CHARACTERS))
-        except TokenprismError as error:
-            literal.show_error(error)
+        _open(counts[click["row"]].file, encoding)
+
+
+def _note_click() -> None:
+    """A selection outlasts its run, and may by then stand for another file."""
+    for point in st.session_state["files_map"]["selection"]["points"]:
+        st.session_state["_files_clicked"] = point.get("id")
+
+
+def _open(file: SourceFile, encoding: str | None) -> None:
+    try:
+        open_in_compare(file_text(file, encoding, MAX_PAGE_CHARACTERS))
+    except TokenprismError as error:
+        literal.show_error(error)

@@ -181,7 +181,7 @@ def test_each_row_is_priced_in_its_own_tier():
     totals = ModelTotals(find_model("claude-sonnet-4-5"), Figure(1_000_000), Lengths(lengths))
     each = {n: calc_price(Usage(input_tokens=n), "claude-sonnet-4-5").total_price for n in lengths}
     assert each[250_000] > 250 * each[1_000]
-    assert totals.price() == pytest.approx(float(sum(each[n] * lengths[n] for n in lengths)))
+    assert totals.price == pytest.approx(float(sum(each[n] * lengths[n] for n in lengths)))
 
 
 @given(st.lists(st.integers(0, 50), min_size=1), st.integers(1, 100))

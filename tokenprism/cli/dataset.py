@@ -153,7 +153,7 @@ def _record(totals: ModelTotals, limit: int | None, bad_rows: int) -> dict[str, 
         rows=totals.lengths.rows,
         **_figures(totals, limit),
         bad_rows=bad_rows,
-        dollars=totals.price(),
+        dollars=totals.price,
     )
 
 

@@ -6,13 +6,14 @@ import heapq
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tokenprism.figure import Figure
 from tokenprism.files.folders import SourceFile
 from tokenprism.files.lengths import Lengths
 from tokenprism.files.row_batches import ReadingLog, RowBatch, read_batches
-from tokenprism.files.row_counters import RowCounts, count_chats, count_texts, weakest
+from tokenprism.files.row_counters import BatchCounts, count_chats, count_texts, weakest
 from tokenprism.models import Model
 from tokenprism.tokenizers.loading import figure_of
 
@@ -44,7 +45,7 @@ class ModelTotals:
         """A row's length, as certain as the total."""
         return Figure(tokens, self.total.certainty, self.total.reasons)
 
-    def add(self, batch: RowBatch, counts: RowCounts) -> None:
+    def add(self, batch: RowBatch, counts: BatchCounts) -> None:
         certainty = weakest(self.total, counts.trust)
         self.total = certainty + Figure(self.total.tokens + sum(counts.tokens))
         self.lengths.rows_of.update(counts.lengths)
@@ -60,29 +61,29 @@ class ModelTotals:
         own = self.model.limits.input
         if own and (self.model.context or own < self.lengths.longest):
             return own
-        return 1 << (max(self.lengths.percentile(95), 2) - 1).bit_length()
+        return 1 << (max(self.lengths.percentile(90), 2) - 1).bit_length()
 
+    @cached_property
     def price(self) -> float | None:
         """Dollars for all of it as input, each row at the list rate for a request of its size."""
-        lengths = sorted(self.lengths.rows_of)
-        if not lengths or (rate := self._rate(lengths[0])) is None:
+        if self.model.priced_as is None:
+            return None  # Spares the import of the price list.
+        from tokenprism.prompts.cost import cost_of
+
+        rows_of = self.lengths.rows_of
+        costs = {length: cost_of(self.model, length) for length in rows_of}
+        if None in costs.values():
             return None
-        dollars = rate * self.total.tokens
-        for length in reversed(lengths):  # Only the longest can be in a dearer tier.
-            if (extra := (self._rate(length) or rate) - rate) == 0:
-                break
-            dollars += extra * length * self.lengths.rows_of[length]
-        return dollars / 1e6
+        dollars = sum((costs[length] or 0) * rows for length, rows in rows_of.items())
+        # The shorter half of a preference pair is in the total, but in no row's length.
+        return dollars * self.total.tokens / (self.lengths.cut(0) or 1)
 
     def written_price(self) -> str | None:
+        if self.price is None:
+            return None
         from tokenprism.models.bills import money
 
-        price = self.price()
-        return None if price is None else money(price, self.total.certainty)
-
-    def _rate(self, tokens: int) -> float | None:
-        prices = self.model.price_at(tokens)
-        return prices.input if prices else None
+        return money(self.price, self.total.certainty)
 
 
 @dataclass

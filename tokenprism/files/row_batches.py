@@ -19,7 +19,7 @@ from tokenprism.files.tables import RecordTable, open_tables
 from tokenprism.models import Model, find_model
 
 if TYPE_CHECKING:
-    from tokenprism.files.row_counters import RowCounts
+    from tokenprism.files.row_counters import BatchCounts
 
 _BATCH_ROWS = 20_000
 _BATCH_CHATS = 500
@@ -40,7 +40,7 @@ class RowBatch:
     lines: list[int] = field(default_factory=list)
     values: list[list[Any]] = field(default_factory=list)
     bad: list[BadRow] = field(default_factory=list)
-    counts: list[RowCounts] = field(default_factory=list)
+    counts: list[BatchCounts] = field(default_factory=list)
     """One for each model."""
 
     def drop_refused(self) -> None:

@@ -22,7 +22,7 @@ _REASONS_KEPT = 5
 
 
 @dataclass
-class RowCounts:
+class BatchCounts:
     """A list item for each row."""
 
     tokens: list[int]
@@ -36,7 +36,7 @@ class RowCounts:
 
 def count_texts(
     model: Model, tokenizer: Tokenizer, rows: Sequence[list[str]], added: bool
-) -> RowCounts:
+) -> BatchCounts:
     """A row's texts are counted apart and summed. What the model adds is added once."""
     found: Any = count_each(tokenizer, list(chain.from_iterable(rows)), special=False, added=False)
     refused = {}
@@ -49,13 +49,13 @@ def count_texts(
             found.append(0 if errors else sum(counts))
     if extra := tokenizer.added_count(added):
         found = [tokens + extra for tokens in found]
-    return RowCounts(found, found, figure_of(model, 0), refused)
+    return BatchCounts(found, found, figure_of(model, 0), refused)
 
 
-def count_chats(model: Model, tokenizer: Tokenizer, rows: Sequence[list[Any]]) -> RowCounts:
+def count_chats(model: Model, tokenizer: Tokenizer, rows: Sequence[list[Any]]) -> BatchCounts:
     from tokenprism.requests import RequestCounter
 
-    counts = RowCounts([0] * len(rows), [0] * len(rows), figure_of(model, 0))
+    counts = BatchCounts([0] * len(rows), [0] * len(rows), figure_of(model, 0))
     requests = []
     for place, row in enumerate(rows):
         try:
