@@ -52,7 +52,7 @@ def keep(place: str = "fragment") -> None:
     _mount(key=f"{_KEY}_{place}", data=_outgoing() | {"afterwards": True})
 
 
-@st.fragment(run_every="7d")
+@st.fragment(run_every=7 * 24 * 3600)  # a string would import pandas
 def rerun_on_reconnection() -> None:
     """Streamlit runs the app as soon as it reconnects only if a timed fragment is on the page.
 
