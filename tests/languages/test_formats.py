@@ -80,6 +80,7 @@ def test_android_counts_what_is_translated_as_the_app_shows_it():
         {
             "res/values-en-rGB/strings.xml": android('<string name="hi">Cheers</string>'),
             "res/values/strings.xml": base,
+            "res/values-night/strings.xml": android('<string name="hi">Evening</string>'),
             "res/values/colors.xml": android('<color name="sky">#0ff</color>'),
             "res/values-de/strings.xml": android(
                 '<plurals name="seats"><item quantity="other">%d Plätze</item></plurals>'
@@ -117,9 +118,11 @@ def test_fluent_variants_and_attributes_are_strings():
         "seats = { $n ->\n  [one] One seat\n *[other] { $n } seats on { -ship }\n}\n"
         "save =\n  .tip = Save it\n"
     )
-    assert columns({"en/app/main.ftl": english, "ja/app/main.ftl": "seats = { $n } 席"}) == {
-        "en": ["One seat", "{ $n } seats on { -ship }", "Save it"],
-        "ja": ["", "{ $n } 席", ""],
+    assert columns(
+        {"en/app/main.ftl": english, "ja/app/main.ftl": "a =\r  .b = c\rseats = { $n } 席"}
+    ) == {
+        "en": ["One seat", "{ $n } seats on { -ship }", "Save it", ""],
+        "ja": ["", "{ $n } 席", "", "c"],
     }
 
 

@@ -32,6 +32,23 @@ def test_columns_of_one_language_add_up(header):
     ]
 
 
+def test_a_column_with_no_code_is_the_source_of_those_named_after_it():
+    text = "sku,name,name_pt_BR,body,body_pt_BR\nA1,Chair,Cadeira,Sit on it,Sente-se"
+    assert columns({"a.csv": text}) == {
+        "source": ["Chair", "Sit on it"],
+        "pt_BR": ["Cadeira", "Sente-se"],
+    }
+
+
+def test_records_with_plurals_or_nested_languages_count_no_keys():
+    def terms(text):
+        return [{"term": "seats", "definition": {"other": text}, "reference": "A page"}]
+
+    assert columns({"en.json": terms("Seats"), "de.json": terms("Plätze")})["de"] == ["Plätze"]
+    records = [{"id": key, "text": {"en": EN[key], "de": DE[key]}} for key in EN]
+    assert list(columns({"a.json": records}).values()) == list(PAIR.values())
+
+
 def test_varieties_are_not_parts():
     text = "key,English (US),English (UK),German (formal),German (informal)\na,Hi,Hello,Sie,Du"
     assert list(columns({"a.csv": text}).values()) == [["Hi"], ["Hello"], ["Sie"], ["Du"]]
@@ -56,7 +73,14 @@ def test_a_source_that_each_file_repeats_counts_once(names, key):
 
 
 @pytest.mark.parametrize(
-    ("key", "text"), [("key", "message"), ("term", "definition"), ("id", "wording")]
+    ("key", "text"),
+    [
+        ("key", "message"),
+        ("term", "definition"),
+        ("id", "wording"),
+        ("id", "defaultMessage"),
+        ("code", "label"),
+    ],
 )
 def test_the_only_text_column_is_in_the_files_language(key, text):
     def records(strings):
@@ -81,7 +105,7 @@ def test_the_language_is_the_code_as_written():
     po = 'msgid "Save"\nmsgstr "{}"'
     files = {"hr-portal-de_DE.po": po.format("Sichern"), "hr-portal-fr_FR.po": po.format("Sauver")}
     assert list(columns(files)) == ["source", "de_DE", "fr_FR"]
-    codes = ["en_AU", "en", "fil", "haw", "zh_Hant_TW", "es_419", "sr@latin"]
+    codes = ["en_AU", "en", "fil", "haw", "zh_Hant_TW", "zh_CN", "de_DE", "es_419", "sr@latin"]
     corpus = read({f"intl_{code}.arb": {"a": code} for code in codes})
     assert (corpus.source, sorted(corpus.columns)) == ("en", sorted(codes))
 
@@ -144,6 +168,11 @@ def test_the_rest_counts_beside_a_file_that_is_asked_about():
     )
     assert columns(files, {"vendor.json": "fr"}) == {**PAIR, "fr": ["Sauver", ""]}
     assert columns(files, {"vendor.json": "skip"}) == PAIR
+
+
+def test_a_column_of_any_text_is_not_a_language_beside_english():
+    corpus = read({"a.csv": "key,en,label\nsave,Save,A button"})
+    assert corpus.problems == ["The language of a.csv:label is not clear."]
 
 
 def test_two_texts_for_one_key_never_replace_each_other():

@@ -24,7 +24,7 @@ _INFORMAL = {
 }  # fmt: skip
 # Codes that are ordinary words too: in "Assigned to" or "Row no" they name no language.
 _ALSO_WORDS = frozenset({"am", "an", "as", "be", "id", "in", "is", "it", "my", "no", "or", "to"})
-_NEVER_CODES = frozenset({"alt", "bin", "doi", "min", "new", "src"})
+_NEVER_CODES = frozenset({"alt", "bin", "car", "doi", "min", "new", "src"})
 _MAX_NAME = 100
 _AROUND = " ._-:#()[]"
 _TAG = regex.compile(
@@ -127,8 +127,9 @@ def _mentions(name: str) -> list[Mention]:
             is_word = len(spelling) == 3 or (rest and spelling.lower() in _ALSO_WORDS)
             is_doubtful = is_short and (is_word or place >= len(ends)) and spelling != "fil"
             found.append(Mention(spelling, rest, locale, not is_doubtful))
-    is_name_with_code = len(found) > 1 and found[0].code == found[-1].code  # English (en-US)
-    return [replace(found[0], spelling=name, rest="")] if is_name_with_code else found
+    if len({(one.code, one.is_code) for one in found}) > len({one.code for one in found}):
+        return [replace(found[0], spelling=name, rest="")]  # English (en-US)
+    return found
 
 
 def _locale_of_tag(tag: regex.Match[str]) -> str | None:

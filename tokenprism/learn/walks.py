@@ -56,7 +56,7 @@ def walk(tokenizer: Tokenizer, text: str) -> BpeWalk | ChoiceWalk:
     if replay.ids != expected:
         raise TokenprismError(
             f"The steps would not end on the tokens that {tokenizer.name} gives, so they are not "
-            "shown. This text meets a rule that the replay lacks, such as random merges."
+            "shown. This text meets a rule that the replay lacks."
         )
     return replay
 

@@ -80,6 +80,7 @@ def read_fluent(text: str) -> Sheet:
     def written(pattern: Pattern) -> str:
         return fluent_serialize_message(PatternMessage(pattern), escape_syntax=False)
 
+    text = "\n".join(split_lines(text))
     for message in re.split(r"\n(?=[a-zA-Z-])", text):  # Each mix of selectors is written out.
         if math.prod(one.count("[") or 1 for one in message.split("->")[1:]) > _MAX_VARIANTS:
             raise TokenprismError(f"One of its messages has over {_MAX_VARIANTS:,} variants.")

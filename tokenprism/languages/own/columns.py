@@ -12,16 +12,25 @@ from tokenprism.languages.tags import Mention, find_language, find_languages
 SOURCE_WORDS = {"source", "src", "original", "default", "base", "msgid"}
 LANGUAGE_WORDS = {"language", "lang", "locale"}
 _KEY_WORDS = (
-    "key", "keys", "identifier", "schlüssel", "clé", "clave", "ключ", "id", "term", "sku", "name",
+    "key", "keys", "identifier", "schlüssel", "clé", "clave", "ключ", "id", "term", "sku", "slug",
+    "name", "code",
 )  # fmt: skip
-_TARGET_WORDS = {
-    "target", "tgt", "translation", "translated", "msgstr", "value", "text", "message", "string",
+_TARGET_WORDS = {"target", "tgt", "translation", "translated", "msgstr"}
+_TEXT_WORDS = _TARGET_WORDS | {
+    "value",
+    "text",
+    "message",
+    "string",
     "definition",
-}  # fmt: skip
+    "content",
+    "copy",
+    "label",
+}
 _NOTE_WORDS = {
     "comment", "comments", "note", "notes", "context", "msgctxt", "description", "status", "state",
     "length", "remarks", "instructions", "screenshot", "location", "reference", "tags", "fuzzy",
-    "translator", "reviewer", "kommentar", "commentaire", "comentario", "комментарий",
+    "max", "screen", "translator", "reviewer", "kommentar", "commentaire", "comentario",
+    "комментарий",
 }  # fmt: skip
 _IDENTIFIER = regex.compile(r"[\d_]|\w[./:]\w")
 _LETTER = regex.compile(r"\p{L}")
@@ -37,8 +46,12 @@ def words(name: str) -> set[str]:
 
 def is_known_name(name: str) -> bool:
     """Whether a cell holds only words that column names are made of, such as "Source text"."""
-    known = _NOTE_WORDS | SOURCE_WORDS | _TARGET_WORDS | LANGUAGE_WORDS | {*_KEY_WORDS, "title"}
+    known = _NOTE_WORDS | SOURCE_WORDS | _TEXT_WORDS | LANGUAGE_WORDS | {*_KEY_WORDS, "title"}
     return bool(words(name)) and words(name) <= known
+
+
+def is_key_or_language(name: str) -> bool:
+    return bool(words(name) & set(_KEY_WORDS) or find_language(name))
 
 
 def guess_columns(columns: Cells, file_language: str | None) -> dict[str, Mention | str | None]:
@@ -59,6 +72,12 @@ def guess_columns(columns: Cells, file_language: str | None) -> dict[str, Mentio
         if not words(one.rest) & _NOTE_WORDS - {"description"} or rests.count(one.rest) > 1:
             guesses[name] = one
 
+    # Beside name_de, and with no name_en, a plain "name" is what was translated.
+    english = {one.rest for one in found.values() if one.code == "en"}
+    for name in with_text:
+        if name not in found and name.casefold() in set(rests) - english:
+            guesses[name] = Mention(SOURCE, name.casefold(), SOURCE)
+
     others = [name for name in columns if name not in guesses and any(columns[name].values())]
     keys = [name for word in _KEY_WORDS for name in others if word in words(name)]
     keys += [name for name in others[:1] if _are_distinct_identifiers(columns[name].values())]
@@ -71,11 +90,15 @@ def guess_columns(columns: Cells, file_language: str | None) -> dict[str, Mentio
         and not _are_identifiers(_sample(columns[name].values()))
     ]
     named = [one.code for one in guesses.values() if isinstance(one, Mention)]
-    sources = [name for name in texts if words(name) & SOURCE_WORDS]
+    sources = [
+        name for name in texts if words(name) & SOURCE_WORDS and "message" not in words(name)
+    ]
     texts = [name for name in texts if name not in sources[:1]]
     guesses |= dict.fromkeys(sources[:1], SOURCE)
     own = find_language(file_language or "")
-    targets = [name for name in texts if words(name) & _TARGET_WORDS]
+    # Beside English, a "translation" is a language, but a "label" may be anything.
+    signs = _TARGET_WORDS if (named or sources) and not file_language else _TEXT_WORDS
+    targets = [name for name in texts if words(name) & signs]
     is_missing = file_language and not (own and own.code in named)
     is_settled = len(named + sources[:1]) > 1 or (named and own and not is_missing)
     if not is_settled and len(mine := targets or (texts if is_missing else [])) == 1:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import PurePosixPath
 
+from tokenprism.languages.corpus import SKIP
 from tokenprism.languages.own.columns import SOURCE_WORDS
 from tokenprism.languages.own.sheet import SOURCE
 from tokenprism.languages.tags import Mention, find_language, find_languages, identify
@@ -81,6 +82,8 @@ def _language_folder(steps: Sequence[str], common: int) -> _Folder | None:
             return place, SOURCE, True
         if (marked := _MARKED_FOLDER.fullmatch(step)) and identify(marked[1] or marked[2]):
             return place, marked[1] or marked[2], True
+        if step.startswith("values-") and is_last:  # For a screen or a theme, not a language.
+            return place, SKIP, True
         is_gettext = "LC_MESSAGES" in steps[place + 1 : place + 2]
         if (is_gettext or place >= common) and identify(step):
             return place, step, is_gettext

@@ -60,16 +60,18 @@ def merge(sheets: Sequence[Sequence[Reading]]) -> Corpus:
 
 
 def _language_names(readings: Sequence[Reading]) -> dict[str | None, str]:
-    """de, DE and German are one language. It goes by its column's name if it has only one."""
+    """de, DE and German are one language. Where each has one column, that names it."""
     groups: dict[str, list[Reading]] = defaultdict(list)
     for one in readings:
         groups[locale_of(str(one.language)) or str(one.language).casefold()].append(one)
-    names: dict[str | None, str] = {}
-    for group in groups.values():
-        headers = {one.header for one in group}
-        name = (len(headers) == 1 and headers.pop()) or str(group[0].language)
-        names |= {one.language: name for one in group}
-    return names
+    by_header = all(len({one.header for one in own} - {""}) < 2 for own in groups.values())
+    return {
+        one.language: own[0].header
+        if by_header and all(x.header for x in own)
+        else str(own[0].language)
+        for own in groups.values()
+        for one in {x.language: x for x in own}.values()
+    }
 
 
 def _joined(

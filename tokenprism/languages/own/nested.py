@@ -9,6 +9,7 @@ from typing import Any
 from tokenprism.errors import TokenprismError
 from tokenprism.files.rows import Row
 from tokenprism.languages.limits import MAX_DEPTH, check_cells, check_size
+from tokenprism.languages.own.columns import is_key_or_language
 from tokenprism.languages.own.sheet import OWN, Sheet, numbered
 from tokenprism.languages.own.table import read_table
 from tokenprism.languages.tags import identify
@@ -74,8 +75,9 @@ def read_yaml(text: str, language: str | None) -> Sheet:
 def _sheet(document: Any, language: str | None) -> Sheet:
     """`language` is the one that the file is named after."""
     if isinstance(document, list) and document and all(isinstance(one, dict) for one in document):
-        if not any(isinstance(value, dict) for one in document for value in one.values()):
-            return read_table(_records_as_rows(document), has_header=True)
+        rows = _records_as_rows(document)
+        if any(map(is_key_or_language, rows[0].cells)):
+            return read_table(rows, has_header=True)
     elif isinstance(document, dict):
         if "sourceLanguage" in document and isinstance(document.get("strings"), dict):
             return _string_catalog(str(document["sourceLanguage"]), document["strings"])
@@ -122,10 +124,20 @@ def _string_catalog(source: str, entries: dict[str, Any]) -> Sheet:
 
 
 def _records_as_rows(records: list[dict[str, Any]]) -> list[Row]:
-    names = list({name: None for record in records for name in record})
-    check_cells(len(names) * len(records))
-    cells = [[_text(record.get(name)) for name in names] for record in records]
+    flat = [dict(_fields(record)) for record in records]
+    names = list({name: None for record in flat for name in record})
+    check_cells(len(names) * len(flat))
+    cells = [[record.get(name, "") for name in names] for record in flat]
     return [Row(number, row) for number, row in enumerate([names, *cells])]
+
+
+def _fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Of plural forms, a cell holds the general one."""
+    for name, value in record.items():
+        if isinstance(value, dict) and "other" not in value:
+            yield from ((f"{name}.{inner}", text) for inner, text in _fields(value))
+        else:
+            yield name, _text(value["other"] if isinstance(value, dict) else value)
 
 
 def _text(value: Any) -> str:

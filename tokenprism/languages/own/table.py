@@ -69,7 +69,7 @@ def read_table(rows: Sequence[Row], has_header: bool) -> Sheet:
     if len(top.cells) > MAX_TABLE_COLUMNS:
         raise TokenprismError(f"It has over {MAX_TABLE_COLUMNS:,} columns.")
     names = [" ".join(cell.split()) for cell in top.cells]
-    if not has_header and known < top.width <= 2 and names[0].casefold() not in ("", "key", "id"):
+    if not has_header and not known and top.width <= 2 and names[0]:
         has_keys = all(" " not in row.cells[0] and not row.cells[0].istitle() for row in rows)
         names = [KEY if has_keys else SOURCE, "text"][-top.width :]
         top, body = Row(0, []), list(rows)
