@@ -68,7 +68,7 @@ def opened(browser: Browser, url: str) -> Page:
 
 
 def main() -> None:
-    cases = [("Merge slider", "Step through", step), ("Search o200k_base", "Vocabulary", search)]
+    cases = [("Merge slider", "step_through", step), ("Vocabulary search", "vocabulary", search)]
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         script = Path(folder) / "empty.py"
         script.write_text(EMPTY_APP)

@@ -101,8 +101,7 @@ def _ask_for_numbers(lesson: Lesson) -> dict[str, int]:
 
 def _show_quiz(lesson: Lesson, given: LessonInput) -> None:
     quiz = lesson.question(given)
-    guesses: dict[int | None, str] = {None: "None"}
-    guesses |= quiz.options
+    guesses = dict[int | None, str]([(None, "None"), *quiz.options.items()])
     show(paragraph(quiz.question, "question"))
     with st.container(horizontal=True, vertical_alignment="center"):
         guess = st.segmented_control(
