@@ -58,7 +58,7 @@ def measure(name: str, body: dict[str, Any]) -> dict[str, float]:
         json.dumps(maker.frame(editing, PageSettings("4000")))
 
     def moment() -> Moment:
-        return Moment(editing.draft, editing.first, maker.column, editing.titles, False)
+        return Moment(editing.draft, editing.first, maker.column, editing.titles, PageSettings())
 
     keys, outlines = [], []
     for at in range(KEYS):

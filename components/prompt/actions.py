@@ -26,7 +26,7 @@ def act(editing: Editing, change: Change) -> Answer:
     editing.draft = editing.draft.settled()
     if editing.selected is None or wire.editable_key(editing.selected) not in editing.unread:
         editing.select(editing.selected)
-    state = {"draft": wire.draft_record(editing.draft), "model": editing.model_name}
+    state = editing.accepted() | {"draft": wire.draft_record(editing.draft)}
     return editing.loaded() | state | answer
 
 

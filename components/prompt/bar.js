@@ -1,6 +1,6 @@
 // The bar: the model, the total and what follows from it. It stays in view as the page scrolls.
 
-import { element, setText } from "./elements.js";
+import { element, setData, setText } from "./elements.js";
 
 export class Bar {
   // Handlers: chose(model), aimed(target).
@@ -10,7 +10,9 @@ export class Bar {
     const search = this.part("model-search");
     const list = () => {
       const words = search.value.toLowerCase().split(/\s+/);
-      const found = models.filter((model) => words.every((word) => model.join(" ").toLowerCase().includes(word)));
+      const found = models.filter((model) =>
+        words.every((word) => model.join(" ").toLowerCase().includes(word)),
+      );
       const typed = search.value.trim();
       const exact = found.filter(([name]) => name === typed.toLowerCase());
       const own = typed && !exact.length ? [[typed, `Use “${typed}”`, ""]] : [];
@@ -43,9 +45,15 @@ export class Bar {
     const follow = () => {
       const { top, left, width } = place.getBoundingClientRect();
       place.style.cssText = `height:${this.bar.offsetHeight}px;--left:${left}px;--width:${width}px`;
-      this.bar.classList.toggle("pinned", top < parseFloat(getComputedStyle(place).scrollMarginTop));
+      this.bar.classList.toggle(
+        "pinned",
+        top < parseFloat(getComputedStyle(place).scrollMarginTop),
+      );
     };
-    document.addEventListener("scroll", ({ target }) => target.contains(place) && follow(), { signal, capture: true });
+    document.addEventListener("scroll", ({ target }) => target.contains(place) && follow(), {
+      signal,
+      capture: true,
+    });
     const observer = new ResizeObserver(() => requestAnimationFrame(follow));
     for (const box of [place.parentElement, this.bar]) observer.observe(box);
     signal.addEventListener("abort", () => observer.disconnect());
@@ -56,14 +64,16 @@ export class Bar {
   }
 
   paint(bar) {
-    for (const name of ["model", "figure", "change", "left", "fit", "cost"]) setText(this.part(name), bar[name] ?? "");
-    for (const [name, tone] of Object.entries(bar.tones ?? {})) this.part(name).dataset.tone = tone;
-    this.part("model").ariaLabel = `Model: ${bar.model}`;
+    for (const name of ["model", "figure", "change", "left", "fit", "cost"])
+      setText(this.part(name), bar[name] ?? "");
+    for (const [name, tone] of Object.entries(bar.tones)) setData(this.part(name), { tone });
     this.part("gauge").style.setProperty("--share", bar.share ?? 0);
     const reasons = (bar.reasons ?? []).join("\n");
     if (reasons !== this.reasons) {
       this.part("total").title = this.reasons = reasons;
-      this.part("reasons").replaceChildren(...(bar.reasons ?? []).map((reason) => element("p", {}, reason)));
+      this.part("reasons").replaceChildren(
+        ...(bar.reasons ?? []).map((reason) => element("p", {}, reason)),
+      );
     }
     if (bar.total === undefined) this.withdraw();
     else this.part("figure").dataset.total = bar.total;

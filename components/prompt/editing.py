@@ -33,6 +33,13 @@ class Editing:
             self.use(self.draft)
         self._restore(state)
 
+    @property
+    def title(self) -> str:
+        if self.selected is None:
+            return "No text"
+        is_on = self.draft.is_on(self.selected.path)
+        return self.titles[self.selected] + ("" if is_on else " (switched off)")
+
     def use(self, draft: Draft) -> None:
         """Take another draft, unless it cannot be read."""
         request = draft.read(self.model_name, with_off=True)
@@ -94,6 +101,10 @@ class Editing:
             "text": self.text.text,
             "note": note,
         }
+
+    def accepted(self) -> dict[str, Any]:
+        """What the browser needs to know about the JSON that it has sent."""
+        return {"unread": self.unread, "off": wire.off_keys(self.draft), "model": self.model_name}
 
     def _take(self, place: Editable, text: str) -> None:
         if not place.is_json:

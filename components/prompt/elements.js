@@ -10,6 +10,12 @@ export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+export function setData(target, values) {
+  for (const [name, value] of Object.entries(values)) {
+    if (target.dataset[name] !== value) target.dataset[name] = value;
+  }
+}
+
 // Marks the one button of a group whose data attribute has this value.
 export function press(root, name, value) {
   for (const button of root.querySelectorAll(`[data-${name}]`)) {

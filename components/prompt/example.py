@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 MODEL = "gpt-5.6-sol"
@@ -64,7 +64,7 @@ def _blank_ticket() -> str:
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-@cache
+@lru_cache(maxsize=16)
 def request(model: str) -> str:
     search = '{"origin": "HIR", "destination": "TOR", "date": "2027-05-14"}'
     call = {"name": "find_sailings", "arguments": search}

@@ -3,7 +3,6 @@
 import time
 from typing import Any, NamedTuple
 
-from components.prompt import wire
 from components.prompt.bar import OwnFigures, bar
 from components.prompt.editing import Editing
 from components.prompt.tints import Tinter, whole_rows
@@ -58,7 +57,7 @@ class FrameMaker:
         figure = figure_of(self.model, column.count)
         likely = " · likely boundaries" if figure.certainty is Certainty.ESTIMATE else ""
         editor = {
-            "title": editing.titles[editing.selected] if editing.selected else "No text",
+            "title": editing.title,
             "tokenizer": self.model.tokenizer.name,
             "tokens": column.count,
             "count": f"{figure} {plural(column.count, 'token')}{likely}",
@@ -86,14 +85,9 @@ class FrameMaker:
         return self._first[1]
 
 
-def without_count(model: str, problem: str = "", status: str = "No count") -> dict[str, Any]:
+def without_count(model: str, problem: str, status: str = "") -> dict[str, Any]:
+    fit = "No count" if problem else status
     return {
-        "bar": {"model": model, "figure": "–", "fit": status, "tones": {"fit": ""}},
+        "bar": {"model": model, "figure": "–", "fit": fit, "tones": {"fit": ""}},
         "problem": problem,
     }
-
-
-def about_the_draft(editing: Editing) -> dict[str, Any]:
-    """What the browser needs to take in JSON that it has sent."""
-    off = wire.off_keys(editing.draft)
-    return {"unread": editing.unread, "off": off, "model": editing.model_name}

@@ -1,40 +1,41 @@
 // The Prompt page's editor: wires its parts to the tab's copy of the prompt and to the route.
 
-import { store } from "../state/store.js";
 import { save } from "../widgets/downloads.js";
 import { Connection } from "../widgets/editor/connection.js";
 import { mount } from "../widgets/editor/mount.js";
 import { Bar } from "./bar.js";
-import { element, press, runMenus, setText } from "./elements.js";
-import { changed, keepVersion, kept, plain, snapshot, storage } from "./kept.js";
+import { BUTTONS, copy, offerToOpen, startFrom } from "./buttons.js";
+import { press, runMenus, setText } from "./elements.js";
+import { HandOver } from "./hand-over.js";
+import { accept, changed, keepVersion, kept, snapshot, storage, take, WHOLE } from "./kept.js";
+import { Notices } from "./notices.js";
 import { Opener } from "./opener.js";
+import { begin, reportTyping, share } from "./origin.js";
 import { Outline } from "./outline.js";
 import { savings } from "./savings.js";
 import { Sheet } from "./sheet.js";
 import { Views } from "./views.js";
 
 const BEHIND_MS = 300;
-const HAND_OVER_MS = 900;
-const WHOLE = "json"; // in `unread`, the key of the whole body
 
 export default (component) => mount(component, ".prompt", PromptView);
 
 class PromptView {
   version = 0;
-  waiting = []; // for each request that the server has yet to answer, what to do then
+  waiting = []; // the selections and changes that the server has yet to answer
+  send = (message) => this.online && this.connection.send(message);
 
-  constructor(root, component, signal) {
-    const { data } = component;
-    Object.assign(this, { root, component, part: (name) => root.querySelector(`.${name}`) });
-    const send = (message) => this.online && this.connection.send(message);
-    const notify = (text) => this.notify(text);
-    this.send = send;
-    this.begin(data);
+  constructor(root, { data }, signal) {
+    Object.assign(this, { root, part: (name) => root.querySelector(`.${name}`) });
+    const { send } = this;
+    begin(data);
+    this.notices = new Notices(root.querySelector("footer"));
+    this.handOver = new HandOver(root, signal, () => this.waiting.length > 0);
     this.sheet = new Sheet(root, data, signal, {
-      edited: (edit, meanwhile) => this.edited(edit, meanwhile),
+      edited: (edit) => this.edited(edit),
       retyped: (text) => this.retyped(text),
+      notify: (text) => this.notices.tell(text),
       send,
-      notify,
     });
     this.bar = new Bar(this.part("bar-place"), data.models, signal, {
       chose: (name) => this.change({ action: "model", name }),
@@ -42,43 +43,30 @@ class PromptView {
     });
     this.outline = new Outline(this.part("rows"), signal, {
       select: ({ key, at }) => this.select(key, at),
-      switch: ({ item, members }, on) => this.change({ action: "switch", items: members ?? [item], on }),
+      switch: (row, on) => this.change({ action: "switch", items: row.members ?? [row.item], on }),
       remove: ({ item, label }) => this.change({ action: "remove", item, label }),
     });
-    this.views = new Views(root, { send, switched: (from, to) => [from, to].includes("json") && this.change({}) });
+    // The JSON view needs the typed edits written into the source, and Edit the JSON read back.
+    const switched = (...views) => views.includes("json") && this.change({});
+    this.views = new Views(root, { send, switched });
     this.opener = new Opener(root, data, {
-      open: (choice) => this.change({ action: "open", ...choice, shows: choice.how === "other" && "changes" }),
-      start: (name) => this.start(name),
+      open: (choice) => this.change({ action: "open", ...choice, shows: choice.how === "other" }),
+      start: (name) => startFrom(this, name),
     });
     this.connection = new Connection(data.route, signal, {
       opened: () => this.connected(),
       closed: () => this.disconnected(),
-      received: (message) => this[`on_${message.type}`](message),
+      received: (message) => this.receive(message),
     });
     this.listen(signal);
     this.bar.aim(kept.target);
-    this.views.listVersions();
-  }
-
-  // The user's text in Compare takes the place of the example, and follows edits made on
-  // either page. Work that was done here is never replaced.
-  begin({ example, opening }) {
-    const shared = store.text !== null && store.text !== opening ? store.text : null;
-    const typed = kept.draft && (Object.values(kept.draft.texts)[0] ?? kept.draft.source);
-    if (kept.origin === "shared" && typed === store.text) return;
-    if (kept.origin === "shared" && typed !== kept.first.source) kept.origin = "own";
-    if (kept.origin === "own") return;
-    const draft = shared === null ? plain(example.source, true) : plain(shared);
-    const model = kept.origin === "shared" ? kept.model : example.model;
-    const origin = shared === null ? "example" : "shared";
-    Object.assign(kept, { draft, first: plain(draft.source, draft.isJson), model, origin, name: "", selected: null });
   }
 
   listen(signal) {
-    const { root } = this;
-    runMenus(root, signal);
-    root.addEventListener("click", ({ target: { dataset } }) => {
-      if (dataset.do) this[dataset.do]();
+    runMenus(this.root, signal);
+    reportTyping(this.sheet.area, signal);
+    this.root.addEventListener("click", ({ target: { dataset } }) => {
+      if (dataset.do) BUTTONS[dataset.do](this);
       else if (dataset.order) this.configure({ order: dataset.order });
       else if (dataset.add) this.change({ action: "add", role: dataset.add });
     });
@@ -86,21 +74,16 @@ class PromptView {
       event.preventDefault();
       this.change({ action: "add", tool: event.target.elements[0].value });
     });
-    root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || this.handOver());
-    document.addEventListener("pointerdown", ({ target }) => root.contains(target) || this.handOver(), { signal });
-    const chosen = ({ detail }) => (detail.action ? this.change(detail) : this.select(detail.key, detail.at));
+    const chosen = ({ detail: it }) => (it.action ? this.change(it) : this.select(it.key, it.at));
     savings.addEventListener("chosen", chosen, { signal });
-    storage.addEventListener("full", ({ detail }) => {
-      const lost = detail ? "This prompt is" : "Its earlier versions are";
-      this.notify(`${lost} too large for the tab to keep through a reload. Save before you leave.`);
-    }, { signal });
+    storage.addEventListener("full", ({ detail }) => this.notices.refuse(detail), { signal });
   }
 
   update(component) {
     this.component = component;
     this.configure();
+    this.handOver.update(component);
     this.obey();
-    if (component.data.follows) this.handOver();
   }
 
   // A share link, or a button in a tab below.
@@ -108,22 +91,26 @@ class PromptView {
     const { command } = this.component.data;
     if (!command || command.id === kept.obeyed || !this.online) return;
     kept.obeyed = command.id;
-    if ("target" in command) this.bar.aim(command.target);
-    this.configure({ target: this.part("target").value });
+    this.bar.aim(command.target ?? kept.target);
+    this.configure({ target: command.target ?? kept.target });
     for (const change of command.changes) this.change(change);
-    this.handOver();
+    this.handOver.now();
   }
 
   configure(choices) {
-    if (choices) this.touch(Object.assign(kept, choices));
-    press(this.root, "order", kept.order);
-    const settings = { type: "settings", ...this.component.data.settings, target: kept.target, order: kept.order };
+    if (choices) {
+      Object.assign(kept, choices);
+      this.touch();
+    }
+    const { target, order } = kept;
+    const settings = { type: "settings", ...this.component.data.settings, target, order };
     if (JSON.stringify(settings) !== this.settings) this.send(settings);
     this.settings = JSON.stringify(settings);
+    press(this.root, "order", order);
   }
 
   connected() {
-    if (this.online === false) this.notify("");
+    if (this.online === false) this.notices.tell("");
     Object.assign(this, { online: true, settings: null });
     this.configure();
     this.sendState(this.sheet.area.disabled || this.lostAnswer);
@@ -131,25 +118,30 @@ class PromptView {
   }
 
   disconnected() {
-    this.lostAnswer ||= this.waiting.length > 0;
-    Object.assign(this, { online: false, waiting: [] });
-    this.sheet.hold(Boolean(this.lostAnswer));
+    this.giveUpWaiting();
+    this.online = false;
     this.fallBehind();
-    this.notify("Reconnecting to the server. Your prompt is safe here.");
+    this.notices.refuse("Reconnecting to the server. Your prompt is safe here.");
   }
 
-  // After a lost connection the editor keeps its text, and its undo, and takes keys meanwhile.
+  giveUpWaiting() {
+    this.lostAnswer ||= this.waiting.length > 0;
+    this.waiting = [];
+  }
+
+  // Without `load`, the editor keeps its text and its undo, and takes keys meanwhile.
   sendState(load) {
     const { draft, first, model, selected, unread } = kept;
-    const state = { type: "state", draft, first, model, selected, unread, window: this.sheet.covered };
+    const state = { type: "state", draft, first, model, selected, unread };
     if (load) this.ask({ ...state, load });
-    else this.send({ ...state, version: ++this.version });
+    else this.send({ ...state, window: this.sheet.covered, version: ++this.version });
     this.views.refresh();
   }
 
-  ask(message, then) {
-    if (!this.online) return this.on_refused({ message: "The server is away. Try again in a moment." });
-    this.waiting.push({ then });
+  ask(message) {
+    if (!this.online)
+      return this.refused({ message: "The server is away. Try again in a moment." });
+    this.waiting.push(message);
     this.sheet.hold(true);
     this.send({ ...message, version: ++this.version });
   }
@@ -161,66 +153,84 @@ class PromptView {
 
   change(change) {
     const movesTexts = ["remove", "add"].includes(change.action) || change.how === "add";
-    if (movesTexts && !this.isRead()) return this.opener.dialog.close();
-    this.ask({ type: "change", ...change }, change);
+    if (movesTexts && !this.isRead()) this.opener.dialog.close();
+    else this.ask({ type: "change", ...change });
   }
 
-  edited(edit, meanwhile) {
+  goBack({ label, ...version }) {
+    if (!this.online) return;
+    Object.assign(kept, structuredClone(version), { unread: {} });
+    this.notices.tell("");
+    this.sendState(true);
+    if (this.views.current === "json") this.change({});
+  }
+
+  isRead() {
+    if (!Object.keys(kept.unread).length) return true;
+    this.notices.refuse("Mend or discard the unfinished JSON first.");
+  }
+
+  edited(edit) {
     const { editor, area } = this.sheet;
     (this.isJson ? kept.unread : kept.draft.texts)[kept.selected] = editor.text;
-    if (kept.origin === "shared") store.type(editor.text);
-    this.typed();
-    meanwhile();
-    if (editor.overLimit() || !this.online) return this.fallBehind((this.outOfStep = this.online));
-    if (this.outOfStep) return this.sendState((this.outOfStep = false));
-    this.connection.sendEdit({ type: "edit", ...edit, version: ++this.version }, area);
-    if (edit.text.length > 40 && edit.text.length === editor.text.length) this.offerToOpen();
-  }
-
-  offerToOpen() {
-    const { text } = this.sheet.editor;
-    if (this.isJson || !/^\s*(```\w*\s*)?[[{]/.test(text) || !/"(messages|role|tools|contents|input|name)"/.test(text)) return;
-    const open = () => this.change({ action: "open", how: "new", pieces: [{ name: "", text }] });
-    this.notify("This JSON is counted as text.", "Open it as a request", open);
+    share(editor.text);
+    this.noteEdit();
+    if (editor.overLimit() || !this.online) {
+      this.outOfStep = this.online;
+      this.fallBehind();
+    } else if (this.outOfStep) {
+      this.outOfStep = false;
+      this.sendState(false);
+    } else {
+      this.connection.sendEdit({ type: "edit", ...edit, version: ++this.version }, area);
+      const isPaste = edit.text.length > Math.max(20, editor.text.length / 2);
+      if (isPaste && !this.isJson) offerToOpen(this, editor.text);
+    }
   }
 
   retyped(text) {
     kept.unread[WHOLE] = text;
-    this.typed(true);
+    this.noteEdit(true);
     if (!this.sheet.json.overLimit()) this.send({ type: "json", text, version: ++this.version });
   }
 
-  typed(inWhole = false) {
-    if (this.part("notice").children.length) this.notify(""); // Undo would lose the typing
+  noteEdit(isInTheJson = false) {
+    this.notices.withdrawOffer();
     if (kept.origin === "example") kept.origin = "own";
-    if (!inWhole && WHOLE in kept.unread) kept.overtaken = true;
+    if (!isInTheJson && WHOLE in kept.unread) kept.overtaken = true;
     this.behindTimer ||= setTimeout(() => this.fallBehind(), BEHIND_MS);
     this.touch();
   }
 
   touch() {
     changed();
-    clearTimeout(this.handOverTimer);
-    if (this.component.data.follows) this.handOverTimer = setTimeout(() => this.handOver(), HAND_OVER_MS);
+    this.handOver.changed();
   }
 
-  // Streamlit needs the prompt only for the tabs below and for Share, so typing costs no run.
-  handOver() {
-    this.owesHandOver = this.waiting.length > 0;
-    if (this.owesHandOver || !this.root.isConnected) return;
-    const { draft, model, selected, target, obeyed } = kept;
-    const state = JSON.stringify({ draft, model, selected, target, obeyed });
-    if (state !== this.handedOver) this.component.setStateValue("prompt", state);
-    this.handedOver = state;
-  }
-
+  // What is drawn is no longer the prompt in the editor.
   fallBehind() {
     this.root.classList.add("behind");
     this.bar.withdraw();
     this.sheet.withdraw();
   }
 
-  on_frame(frame) {
+  receive(message) {
+    const { type } = message;
+    if (type === "frame") this.paint(message);
+    else if (type === "loaded") this.loaded(message);
+    else if (type === "refused") this.refused(message);
+    else if (type === "outline") this.outline.show(message.rows, kept.selected);
+    else if (type === "savings") savings.show(message.html);
+    else if (type === "show") this.views.paint(message);
+    else if (type === "selection") this.sheet.showSelection(message);
+    else if (type === "file") message.address ? save(message.address) : copy(this, message.text);
+    else if (type === "resend") {
+      this.giveUpWaiting();
+      this.sendState(this.lostAnswer);
+    }
+  }
+
+  paint(frame) {
     clearTimeout(this.behindTimer);
     this.behindTimer = 0;
     this.bar.paint(frame.bar);
@@ -228,138 +238,46 @@ class PromptView {
     this.root.classList.toggle("behind", !frame.editor);
     if (frame.editor) this.sheet.paint(frame.editor);
     else this.sheet.withdraw();
-    for (const key of Object.keys(kept.unread)) if (!(key in frame.unread)) this.accept(key, frame);
-    const unread = Object.values(frame.unread)[0];
-    this.complain(unread ?? frame.problem ?? "", unread && "Discard this edit", () => this.discard());
+    if (accept(frame)) this.touch();
+    const [unread] = Object.values(frame.unread);
+    const discard = ["Discard this edit", () => this.goBack(snapshot())];
+    this.notices.complain(unread ?? frame.problem ?? "", unread && discard);
   }
 
-  accept(key, { off, model }) {
-    if (key === WHOLE && kept.overtaken) keepVersion("Before the JSON was mended");
-    if (key !== WHOLE) kept.draft.texts[key] = kept.unread[key];
-    else Object.assign(kept, { draft: { ...plain(kept.unread[key], true), off }, model, overtaken: false });
-    delete kept.unread[key];
-    this.views.listVersions();
-    this.touch();
-  }
-
-  on_loaded({ draft, opened, other, model, key, text, isJson, at, notice, note }) {
-    const { then: change } = this.waiting.shift() ?? {};
-    const before = snapshot();
-    if (opened && kept.origin !== "example") keepVersion(kept.name || "The earlier prompt");
-    if (opened) this.outline.reset(Object.assign(kept, { ...opened, first: draft, origin: change.origin ?? "own", unread: {} }));
+  loaded(answer) {
+    const { opened, other, text, at, notice } = answer;
+    const [asked, before] = [this.waiting.shift() ?? {}, snapshot()];
+    take(answer, asked.origin);
     if (other) keepVersion(other.name || "Pasted", other);
-    if (draft) Object.assign(kept, { draft: { ...draft, texts: {} }, model });
-    if (change?.action && !opened && !other) this.typed();
-    if (kept.origin === "shared" && kept.draft.isJson) kept.origin = "own";
-    else if (kept.origin === "shared" && text !== store.text) store.type(text);
-    Object.assign(this, { isJson, lostAnswer: false });
-    kept.selected = key;
+    else if (opened) this.outline.reset();
+    else if (asked.action) this.noteEdit();
+    share(text);
+    Object.assign(this, { isJson: answer.isJson, lostAnswer: false });
     this.sheet.load(text);
     this.sheet.hold(this.waiting.length > 0);
-    this.sheet.area.disabled = key === null;
-    setText(this.part("json-note"), note);
+    this.sheet.area.disabled = answer.key === null;
+    setText(this.part("json-note"), answer.note);
     this.part("json").hidden = !kept.draft.isJson;
     if (this.views.current === "json") this.sheet.loadJson(kept.unread[WHOLE] ?? kept.draft.source);
-    if (change?.action === "open") this.opener.finish();
+    if (asked.action === "open") this.opener.finish();
     this.views.listVersions(other ? "0" : undefined);
-    if (change?.shows) this.views.open(change.shows);
-    else if (change && typeof at === "number") this.views.open("edit");
-    if (typeof at === "number") this.sheet.goTo(at);
-    if (notice) this.notify(notice, "Undo", () => this.goBack(before));
-    if (change) this.views.refresh();
-    this.touch();
-    if (this.owesHandOver || (change?.action && !this.root.contains(document.activeElement))) this.handOver();
-  }
-
-  on_refused({ message, answers }) {
-    if (answers) this.waiting.shift();
-    this.sheet.hold(this.waiting.length > 0);
-    if (this.opener.dialog.open) this.opener.refuse(message);
-    else this.notify(message, null, null, true);
-    this.outline.switchBack();
-    if (this.owesHandOver) this.handOver();
-  }
-
-  on_resend() {
-    this.lostAnswer = this.waiting.length > 0;
-    this.waiting = [];
-    this.sendState(this.lostAnswer);
-  }
-
-  on_outline = ({ rows }) => this.outline.show(rows, kept.selected);
-  on_savings = ({ html }) => savings.show(html);
-  on_show = (message) => this.views.paint(message);
-  on_selection = (message) => this.sheet.showSelection(message);
-
-  async on_file({ address, text }) {
-    if (address) return save(address);
-    try {
-      await navigator.clipboard.writeText(text);
-      this.notify("The prompt is copied.");
-    } catch {
-      this.notify("The browser refused to copy. Download it instead.");
+    if (asked.shows) this.views.open("changes");
+    if (typeof at === "number") {
+      this.views.open("edit");
+      this.sheet.goTo(at);
     }
+    if (notice) this.notices.tell(notice, ["Undo", () => this.goBack(before)]);
+    if (asked.type === "change") this.views.refresh();
+    this.touch();
+    if (asked.action && !this.root.contains(document.activeElement)) this.handOver.now();
   }
 
-  goBack({ label, ...version }) {
-    Object.assign(kept, structuredClone(version), { unread: {} });
-    this.notify("");
-    this.sendState(true);
-    if (this.views.current === "json") this.change({});
+  refused({ message, answers }) {
+    if (answers) this.waiting.shift();
+    this.sheet.hold(this.waiting.length > 0 || Boolean(this.lostAnswer));
+    if (this.opener.dialog.open) this.opener.refuse(message);
+    else this.notices.refuse(message);
+    this.outline.switchBack();
+    this.handOver.changed();
   }
-
-  discard() {
-    this.goBack(snapshot());
-  }
-
-  isRead() {
-    if (!Object.keys(kept.unread).length) return true;
-    this.notify("Mend or discard the unfinished JSON first.", null, null, true);
-  }
-
-  start(name) {
-    const { example } = this.component.data;
-    const text = { blank: "", shared: store.text ?? this.component.data.opening, example: example.source }[name];
-    const how = name === "example" ? "new" : "text";
-    this.change({ action: "open", how, pieces: [{ name: "", text }], origin: name === "blank" ? "own" : name });
-  }
-
-  // The buttons with data-do.
-  showOpen = () => this.opener.show();
-  showOther = () => this.opener.show(true);
-  download = () => this.isRead() && this.send({ type: "save", name: kept.name });
-  copy = () => this.isRead() && this.send({ type: "save", copy: true });
-
-  keepVersion() {
-    keepVersion("Kept");
-    this.views.listVersions();
-    this.notify("This version is kept. Choose it under Changes.");
-  }
-
-  restore() {
-    const version = this.views.against() ?? { draft: kept.first };
-    keepVersion("Before going back");
-    this.goBack({ ...version, origin: "own" });
-    this.views.listVersions("0");
-    this.views.refresh();
-  }
-
-  toCompare() {
-    store.replace(this.sheet.editor.text);
-    this.component.setTriggerValue("compare", true);
-  }
-
-  complain(text, action, act) {
-    if (text !== this.problem) say(this.root.querySelector("footer .problem"), text, action, act);
-    this.problem = text;
-  }
-
-  notify(text, action, act, alert = false) {
-    say(this.part("notice"), text, action, act);
-    this.part("notice").dataset.tone = alert ? "bad" : "";
-  }
-}
-
-function say(line, text, action, onclick) {
-  line.replaceChildren(...(text ? [text] : []), ...(action ? [element("button", { onclick }, action)] : []));
 }

@@ -10,7 +10,9 @@ export class Opener {
     this.dialog = root.querySelector(".opener");
     Object.assign(this, { mostBytes, open, part: (name) => this.dialog.querySelector(name) });
     const choices = [["", "Detect"], ...Object.entries(encodings)];
-    this.part("select").append(...choices.map(([value, label]) => element("option", { value }, label)));
+    this.part("select").append(
+      ...choices.map(([value, label]) => element("option", { value }, label)),
+    );
     this.part(".files").addEventListener("change", ({ target }) => this.chose(target.files));
     this.part("select").addEventListener("change", () => this.failed && this.submit(this.how));
     this.dialog.addEventListener("click", ({ target: { dataset } }) => {
@@ -18,7 +20,10 @@ export class Opener {
       if (dataset.start) start(dataset.start);
       else if (dataset.open && dataset.open !== "cancel") this.submit(dataset.open);
     });
-    root.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+    root.addEventListener(
+      "dragover",
+      (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+    );
     root.addEventListener("drop", (event) => {
       if (!event.dataTransfer.files.length) return;
       event.preventDefault();
@@ -44,10 +49,14 @@ export class Opener {
     const pasted = this.part(".pasted").value;
     if (!pasted && !this.files.length) return this.refuse("Paste something, or choose a file.");
     if (this.files.reduce((sum, file) => sum + file.size, pasted.length) > this.mostBytes) {
-      return this.refuse(`The page opens ${this.mostBytes / 1e6} MB at most. The command line takes more.`);
+      return this.refuse(
+        `The page opens ${this.mostBytes / 1e6} MB at most. The command line takes more.`,
+      );
     }
     try {
-      const pieces = await Promise.all(this.files.map(async (file) => ({ name: file.name, data: await base64(file) })));
+      const pieces = await Promise.all(
+        this.files.map(async (file) => ({ name: file.name, data: await base64(file) })),
+      );
       if (pasted) pieces.push({ name: "", text: pasted });
       this.open({ how, pieces, encoding: this.part("select").value });
     } catch {

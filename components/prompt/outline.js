@@ -17,7 +17,8 @@ export class Outline {
     scroller.addEventListener("click", ({ target }) => {
       const row = target.closest(".entry")?.row;
       if (!row) return;
-      if (target.matches("input")) return handlers.switch((this.switched = row), (row.on = target.checked));
+      if (target.matches("input"))
+        return handlers.switch((this.switched = row), (row.on = target.checked));
       if (target.matches(".remove")) return handlers.remove(row);
       const folding = target.matches(".fold") || !row.key;
       if (row.parent) this.folds.set(row.id, !folding || !this.isOpen(row));
@@ -40,7 +41,8 @@ export class Outline {
     this.picked = (picked ?? rows.find((row) => row.key === selected))?.id;
     this.arrange();
     const at = this.shown.findIndex((row) => row.id === this.picked);
-    if (moved && at >= 0) this.scroller.scrollTop = (at + 1) * this.rowHeight() - this.scroller.clientHeight / 2;
+    if (moved && at >= 0)
+      this.scroller.scrollTop = (at + 1) * this.rowHeight() - this.scroller.clientHeight / 2;
   }
 
   // A switch shows its new state at once, and goes back if the server refuses it.
@@ -77,7 +79,10 @@ export class Outline {
   draw() {
     const height = this.rowHeight();
     const first = Math.max(0, Math.floor(this.scroller.scrollTop / height) - SPARE_ROWS);
-    const rows = this.shown.slice(first, first + this.scroller.clientHeight / height + 2 * SPARE_ROWS);
+    const rows = this.shown.slice(
+      first,
+      first + this.scroller.clientHeight / height + 2 * SPARE_ROWS,
+    );
     const wanted = new Set(rows.map((row) => row.id));
     for (const [id, entry] of this.drawn) {
       if (!wanted.has(id)) this.drawn.delete(id) && entry.remove();
@@ -100,12 +105,24 @@ export class Outline {
     if (entry.state === state) return;
     Object.assign(entry, { row, state, className: `entry ${row.kind} depth-${row.depth}` });
     entry.classList.toggle("off", !row.on);
+    entry.classList.toggle("picked", this.picked === row.id);
     entry.style.cssText = `--place:${place};--depth:${row.depth};--share:${row.share}`;
-    Object.assign(fold, { disabled: !row.parent, ariaExpanded: this.isOpen(row), ariaLabel: `Parts of ${row.label}` });
+    Object.assign(fold, {
+      disabled: !row.parent,
+      ariaExpanded: this.isOpen(row),
+      ariaLabel: `Parts of ${row.label}`,
+    });
     Object.assign(toggle, { hidden: !row.switches, ariaLabel: `Include ${row.label}` });
-    Object.assign(name, { textContent: row.label, title: row.note || row.label, ariaCurrent: this.picked === row.id });
+    Object.assign(name, {
+      textContent: row.label,
+      title: row.note || row.label,
+      ariaCurrent: this.picked === row.id,
+    });
     Object.assign(remove, { hidden: !row.item, ariaLabel: `Remove ${row.label}` });
-    Object.assign(change, { textContent: row.change, className: `delta ${row.change[0] === "+" ? "more" : "less"}` });
+    Object.assign(change, {
+      textContent: row.change,
+      className: `delta ${row.change[0] === "+" ? "more" : "less"}`,
+    });
     tokens.textContent = row.tokens;
     share.hidden = !row.share;
   }

@@ -6,7 +6,8 @@ export const savings = Object.assign(new EventTarget(), {
   show(html) {
     this.html = html;
     // An unchanged list is left alone, as replacing it would swallow a click.
-    if (this.panel && this.panel.html !== html) Object.assign(this.panel, { html, innerHTML: html });
+    if (this.panel && this.panel.html !== html)
+      Object.assign(this.panel, { html, innerHTML: html });
   },
 });
 

@@ -1,7 +1,7 @@
 // The editor's pane: the selected text over its colours, and the JSON.
 
 import { Editor } from "../widgets/editor/editor.js";
-import { setText } from "./elements.js";
+import { setData, setText } from "./elements.js";
 import { Tints } from "./tints.js";
 
 export class Sheet {
@@ -12,10 +12,16 @@ export class Sheet {
     Object.assign(this, { handlers, part: (name) => root.querySelector(`.${name}`) });
     const { notify } = handlers;
     this.area = this.part("text");
-    const edited = (edit) => handlers.edited(edit, () => this.tints.follow(this.editor.value));
+    const edited = (edit) => {
+      this.tints.follow(this.editor.value);
+      handlers.edited(edit);
+    };
     this.editor = new Editor(this.area, { limit }, signal, { edited, notify });
     const retyped = () => handlers.retyped(this.json.text);
-    this.json = new Editor(this.part("json"), { limit: mostBytes }, signal, { edited: retyped, notify });
+    this.json = new Editor(this.part("json"), { limit: mostBytes }, signal, {
+      edited: retyped,
+      notify,
+    });
     this.tints = new Tints(this.part("tints"), this.area, signal, () => this.cover());
     document.addEventListener("selectionchange", () => this.countSelection(), { signal });
     this.area.addEventListener("select", () => this.countSelection());
@@ -52,7 +58,7 @@ export class Sheet {
     this.covered = tints.covers;
     setText(this.part("title"), title);
     setText(this.part("count"), ` · ${count}`);
-    Object.assign(this.part("count").dataset, { tokenizer, count: tokens });
+    setData(this.part("count"), { tokenizer, count: String(tokens) });
     // After the paint, since measuring would hold it up.
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.cover(), 30);

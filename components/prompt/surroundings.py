@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from components.prompt import drawings, wire
+from components.prompt.frames import PageSettings
 from components.prompt.outline_rows import outline_rows
 from tokenprism.errors import TokenprismError
 from tokenprism.live.column import Column
@@ -37,7 +38,7 @@ class Moment(NamedTuple):
     first: Draft
     column: Column
     titles: Mapping[Editable, str]
-    largest_first: bool
+    settings: PageSettings
 
 
 class Surroundings:
@@ -52,7 +53,7 @@ class Surroundings:
         if self._first is None or self._first[0] is not moment.first:
             self._first = moment.first, self._outline(moment.first)
         groups = with_changes(self._outline(moment.draft), self._first[1])
-        return {"type": "outline", "rows": outline_rows(groups, moment.largest_first)}
+        return {"type": "outline", "rows": outline_rows(groups, moment.settings.largest_first)}
 
     def savings(self, moment: Moment) -> dict[str, Any]:
         self._live.know(moment.column)
@@ -61,12 +62,12 @@ class Surroundings:
         html = drawings.savings_html(found, self._model, moment.titles, texts)
         return {"type": "savings", "html": html}
 
-    def selection(self, asked: Mapping[str, Any], moment: Moment) -> dict[str, Any]:
+    def selection(self, moment: Moment, asked: Mapping[str, Any]) -> dict[str, Any]:
         text = moment.column.text[int(asked["start"]) : int(asked["stop"])]
         count = figure_of(self._model, moment.column.tokenizer.count(text))
         return {"type": "selection", "selection": asked["selection"], "count": str(count)}
 
-    def show(self, asked: Mapping[str, Any], moment: Moment) -> dict[str, Any]:
+    def show(self, moment: Moment, asked: Mapping[str, Any]) -> dict[str, Any]:
         start = int(asked["start"])
         try:
             if asked["view"] == "model":

@@ -28,7 +28,8 @@ export class Tints {
     const context = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: style.font });
     const column = context.measureText("0".repeat(100)).width / 100;
     const room = this.area.clientWidth - parseFloat(style.paddingLeft);
-    if (room > 0) this.area.parentElement.style.setProperty("--slack", `${(room % column) + column / 2}px`);
+    if (room > 0)
+      this.area.parentElement.style.setProperty("--slack", `${(room % column) + column / 2}px`);
   }
 
   show(value) {
@@ -54,7 +55,8 @@ export class Tints {
       range.setEnd(...pointIn(line, head - start + removed.length));
       range.deleteContents();
       range.startContainer.insertData?.(range.startOffset, added);
-      line.text = line.text.slice(0, head - start) + added + line.text.slice(head - start + removed.length);
+      line.text =
+        line.text.slice(0, head - start) + added + line.text.slice(head - start + removed.length);
       line.drawn = null;
       if (line.textContent !== line.text) line.textContent = line.text;
       return;
@@ -107,7 +109,9 @@ export class Tints {
     for (let index = 0; index < low; index++) offset += this.lines[index].text.length + 1;
     const { top, height } = this.lines[low].getBoundingClientRect();
     const { length } = this.lines[low].text;
-    const estimate = Math.round((length * (y - top)) / (height || 1) + outwards * (300 + length / 200));
+    const estimate = Math.round(
+      (length * (y - top)) / (height || 1) + outwards * (300 + length / 200),
+    );
     return offset + Math.max(0, Math.min(length, estimate));
   }
 
@@ -120,7 +124,9 @@ export class Tints {
 }
 
 function build(texts, insert) {
-  const lines = texts.map((text) => Object.assign(document.createElement("p"), { text, textContent: text }));
+  const lines = texts.map((text) =>
+    Object.assign(document.createElement("p"), { text, textContent: text }),
+  );
   const groups = [];
   for (let at = 0; lines.length > GROUP && at < lines.length; at += GROUP) {
     groups.push(document.createElement("div"));

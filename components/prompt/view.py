@@ -2,8 +2,9 @@
 
 import json
 import secrets
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,8 @@ class HandedPrompt:
     sent: str
     is_current: bool
     """False while it is only the example, or a link's, and the editor has yet to say."""
+    _counts: dict[Model, RequestCount] = field(default_factory=dict)
+    _text_counters: dict[Tokenizer, Callable[[str], int]] = field(default_factory=dict)
 
     @cached_property
     def fields(self) -> dict[str, Any]:
@@ -68,12 +71,11 @@ class HandedPrompt:
     def count_for(self, model: Model, tokenizer: Tokenizer) -> RequestCount:
         if model not in self._counts:
             request = self.draft.read(model.name)
-            self._counts[model] = RequestCounter(model, tokenizer).count(request, sections=False)
+            # Many models share a tokenizer, and some tokenizers are slow.
+            count_text = self._text_counters.setdefault(tokenizer, cache(tokenizer.count))
+            counter = RequestCounter(model, tokenizer, count_text)
+            self._counts[model] = counter.count(request, sections=False)
         return self._counts[model]
-
-    @cached_property
-    def _counts(self) -> dict[Model, RequestCount]:
-        return {}
 
 
 def live_editor(place: Any, tab: str) -> HandedPrompt:

@@ -39,7 +39,8 @@ export class Views {
     press(this.root, "view", this.current);
     press(this.root, "training", this.training);
     this.root.dataset.showing = this.current;
-    for (const view of this.root.querySelectorAll("[data-shows]")) view.hidden = view.dataset.shows !== this.current;
+    for (const view of this.root.querySelectorAll("[data-shows]"))
+      view.hidden = view.dataset.shows !== this.current;
   }
 
   scroller() {
@@ -47,8 +48,13 @@ export class Views {
   }
 
   listVersions(chosen = this.part("against").value) {
-    const labels = kept.versions.map(({ label }, index) => element("option", { value: index }, label));
-    this.part("against").replaceChildren(element("option", { value: "" }, "The version that was opened"), ...labels);
+    const labels = kept.versions.map(({ label }, index) =>
+      element("option", { value: index }, label),
+    );
+    this.part("against").replaceChildren(
+      element("option", { value: "" }, "The version that was opened"),
+      ...labels,
+    );
     this.part("against").value = chosen in kept.versions ? chosen : "";
   }
 

@@ -35,9 +35,8 @@ def expect_total(page, body):
 
 
 def saved(page):
-    button(page, "Save").click()
     with page.expect_download() as download:
-        button(page, "Download").click()
+        button(page, "Save").click()
     return Path(download.value.path()).read_bytes().decode()
 
 

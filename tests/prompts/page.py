@@ -41,7 +41,11 @@ class Page:
         editing = self.editing
         self.frame()
         return Moment(
-            editing.draft, editing.first, self.maker.column, editing.titles, largest_first
+            editing.draft,
+            editing.first,
+            self.maker.column,
+            editing.titles,
+            PageSettings("", largest_first),
         )
 
     def rows(self, largest_first=False):
@@ -55,7 +59,7 @@ class Page:
 
     def show(self, view, **options):
         asked = {"view": view, "start": 0, "training": False, "ids": True} | options
-        return self.side.show(asked, self.moment())["html"]
+        return self.side.show(self.moment(), asked)["html"]
 
     def saved(self):
         return self.editing.draft.saved()
