@@ -96,6 +96,7 @@ async def reconnect(url: str, message: str, times: int) -> str:
 
 async def crowd(url: str, watch: Watch) -> None:
     other = await Typist().open(url, THREE, sample("prose", 2_000))
+    await other.type_for(8)  # the server is still warming up for the other pages
     idle = p95(await other.type_for(10))
     print(f"idle: p95 {idle:.1f} ms, {watch.megabytes():.0f} MB", flush=True)
     for title, kind in [("Chinese", "zho_Hans"), ("English", "prose")]:

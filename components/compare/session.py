@@ -107,7 +107,7 @@ class Session:
         known = {(updater.name, updater.handle): updater for updater in self._updaters}
         wanted = [(str(name), handle and str(handle)) for name, handle in message["columns"]]
         self._updaters = [
-            known.pop(key, None) or ColumnUpdater(*key, self._changed.set)
+            known.pop(key) if key in known else ColumnUpdater(*key, self._changed.set)
             for key in dict.fromkeys(wanted[:MAX_COLUMNS])
         ]
         for removed in known.values():
@@ -172,7 +172,9 @@ class Session:
     async def _paint(self, edited: EditedText) -> None:
         self._changed.clear()
         added, (start, *_, stop) = self._switches.added, self._edges
-        windows = {u: u.current and u.current.window(start, stop, added) for u in self._updaters}
+        windows = {
+            u: u.current.window(start, stop, added) if u.current else None for u in self._updaters
+        }
         frame = self._frame(edited.text, windows)
         for column, header in zip(
             frame["columns"], column_headers(self._updaters, added), strict=True

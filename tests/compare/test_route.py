@@ -80,7 +80,7 @@ def test_a_slow_column_holds_up_no_other_and_shows_no_stale_count(client, monkey
 
 
 def test_a_long_stretch_with_no_cut_is_counted_in_a_process_that_goes_with_its_visitor(
-    client, monkeypatch
+    client, monkeypatch, caplog
 ):
     children, start = queue.Queue(), subprocess.Popen
 
@@ -99,6 +99,9 @@ def test_a_long_stretch_with_no_cut_is_counted_in_a_process_that_goes_with_its_v
         edit(socket, "c")
         endless = children.get(timeout=60)
     assert endless.wait(timeout=60) != 0
+    with connected(client, "next") as socket:
+        assert counts_when(socket) == [1]
+    assert caplog.records == []
 
 
 def test_only_changed_rows_are_sent(client):

@@ -10,7 +10,6 @@ import pickle
 import subprocess
 import sys
 import threading
-from concurrent.futures import CancelledError
 
 import numpy as np
 
@@ -25,8 +24,12 @@ _processes = threading.Semaphore(2)
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import answer; answer()"
 
 
+class StoppedError(Exception):
+    """Nobody waits for the work any more."""
+
+
 class Stoppable:
-    """One thread works through it, and any other may stop it: the work raises CancelledError."""
+    """One thread works through it, and any other may stop it: the work raises StoppedError."""
 
     def __init__(self) -> None:
         self._stopped = False
@@ -39,7 +42,7 @@ class Stoppable:
 
     def check(self) -> None:
         if self._stopped:
-            raise CancelledError
+            raise StoppedError
 
     @staticmethod
     def is_long(block: str) -> bool:
@@ -88,7 +91,7 @@ class Stoppable:
 def answer() -> None:
     """The child's side."""
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
     tokenizer, *arguments = pickle.load(sys.stdin.buffer)
     output = sys.stdout.buffer
     try:
