@@ -68,7 +68,10 @@ def _count(
     # A zip inside an uploaded folder is one of its binary files.
     zips = [one for one in uploads if one.name.lower().endswith(".zip") and "/" not in one.name]
     files = [SourceFile.from_bytes(one.name, one.data) for one in uploads if one not in zips]
-    listing.add_files(files if uploads else example_folder())
+    try:
+        listing.add_files(files if uploads else example_folder())
+    except TokenprismError as error:
+        listing.problems.append(str(error))
     for upload in zips:
         try:
             listing.add_zip(upload.name, io.BytesIO(upload.data))
@@ -141,6 +144,7 @@ def _pick_types(counts: list[FileCount], by_type: dict[str, int]) -> list[FileCo
         on_change=note_click,
         label_visibility="collapsed",
         size="small",
+        wrap=True,
     )
     return [
         count
@@ -153,9 +157,10 @@ def _show_totals(root: Branch, models: list[LoadedModel], unread: Figure) -> Non
     for (model, _), tokens in zip(models, root.tokens, strict=True):
         total = figure_of(model, tokens) + unread
         limit = model.limits.input
-        with st.container(border=True, gap="xsmall"):
+        with st.container(border=True, gap=None, height="stretch"):
             reasons = literal.markdown(" ".join(total.reasons)) or None
-            st.metric(literal.markdown(model.title), f"{total} tokens", help=reasons)
+            st.markdown(literal.markdown(model.title), help=reasons)
+            st.subheader(f"{total} tokens", anchor=False)  # st.metric would cut a number short.
             colour = {True: "green", False: "red", None: "gray"}[total.within(limit)]
             sentence = f":{colour}[{literal.markdown(fit_sentence(model, total))}]"
             if limit:

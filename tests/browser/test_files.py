@@ -45,7 +45,7 @@ def test_a_folder_then_a_zip(open_page, tmp_path):
     expect(totals).to_contain_text(f"{rest} tokens")
 
     # The table is a canvas: its first row's last cell is the button.
-    table = page.locator(".st-key-files_table canvas").first
+    table = page.get_by_test_id("stDataFrame")
     table.scroll_into_view_if_needed()
     box = table.bounding_box()
     page.mouse.click(box["x"] + box["width"] - 70, box["y"] + 52, delay=50)

@@ -105,6 +105,12 @@ def test_lines_of_bare_strings(dataset):
     assert dataset("a.jsonl", jsonl(TEXTS)).records[0]["tokens"] == sum(COUNTS)
 
 
+def test_an_empty_or_null_cell_is_a_row_of_no_tokens(dataset):
+    done = dataset("a.parquet", parquet([{"text": text} for text in ("Red", "", None)]))
+    assert (done.returncode, done.records[0]["rows"], done.records[0]["tokens"]) == (0, 3, 1)
+    assert "empty: 2 rows" in done.stderr
+
+
 def test_one_column_keeps_its_commas_and_needs_a_header(dataset):
     texts = ["Well, no.", "Yes, at nine; or ten", "One, two"]
     done = dataset("a.csv", "\n".join(["text", *texts]))
@@ -159,7 +165,7 @@ def test_a_file_that_cannot_be_read_says_why(dataset, name, data, cause):
 
 
 def test_many_batches_and_several_tokenizers(dataset, monkeypatch, tmp_path):
-    monkeypatch.setattr("tokenprism.files.row_batches.BATCH_CHARACTERS", 500)
+    monkeypatch.setattr("tokenprism.files.counting.BATCH_CHARACTERS", 500)
     saved = tmp_path / "rows.csv"
     done = dataset("a.jsonl", jsonl(ROWS * 40), "-t", "mistral-v3", "--added", "--rows", saved)
     expected = [40 * sum(count(text) + 1 for text in TEXTS) for count in (llama3, mistral_v3)]

@@ -159,3 +159,9 @@ def test_git_would_ignore_the_same_files(outer, inner):
         listing = Listing()
         listing.add_folder(folder)
     assert sorted(os.path.relpath(file.path, folder) for file in listing.files) == sorted(listed)
+
+
+def test_ignore_rules_past_the_limit_are_refused(run, tmp_path):
+    write(tmp_path, {".gitignore": "a\n" * 5_001, "b": "b"})
+    done = run("count", tmp_path, "-t", "llama3")
+    assert (done.returncode, "over 5,000 lines" in done.stderr) == (2, True)

@@ -16,10 +16,10 @@ def test_the_folder_and_its_types():
     left_out = ("dist/app.js", "server.log", "logo.ico")
     counts = {f.path: llama3(text(f)) for f in example_folder() if not f.path.endswith(left_out)}
     app = open_app("files", address=["llama-3.3-70b"])
-    assert app.metric[0].value == f"{sum(counts.values()):,} tokens"
+    assert app.subheader[0].value == f"{sum(counts.values()):,} tokens"
     app.pills(key="files_types").set_value([".md"])
     markdown = sum(count for path, count in counts.items() if path.endswith(".md"))
-    assert rerun(app).metric[0].value == f"{markdown:,} tokens"
+    assert rerun(app).subheader[0].value == f"{markdown:,} tokens"
 
 
 def test_the_data_set_and_its_limit():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from tokenprism.errors import TokenprismError
@@ -50,10 +51,17 @@ class TextColumns:
             return "each row is counted as a chat."
         return f"counting the column {self.names[0]}." if self.names[0] else ""
 
+    @cached_property
+    def _only(self) -> str | None:
+        """The usual case, which is worth a short cut: one column, not nested."""
+        return self.paths[0][0] if [*map(len, self.paths)] == [1] else None
+
     def values(self, record: Any) -> list[Any]:
         """The row's texts, or its one chat. An empty cell gives none."""
         if not self.paths:
             return [record]
+        if self._only and type(record) is dict and type(text := record.get(self._only)) is str:
+            return [text]
         found, missing = [], 0
         for path in self.paths:
             value = record

@@ -45,7 +45,7 @@ def count_files(
     batch: list[tuple[SourceFile, str, str]] = []
     sizes = [file.size for file in listing.files]
     total = None if None in sizes else sum(size or 0 for size in sizes)
-    done = waiting = 0
+    done, waiting, room = 0, 0, batch_characters(tokenizers)
 
     def count_batch() -> None:
         texts = [text for _, text, _ in batch]
@@ -84,12 +84,17 @@ def count_files(
                 place = "" if str(error).startswith(file.path) else f"{file.path}: "
                 listing.problems.append(f"{place}{error}")
         done += file.size or 0
-        if waiting > BATCH_CHARACTERS:
+        if waiting > room:
             count_batch()
             progress(done, total)
             waiting = 0
     count_batch()
     return counts
+
+
+def batch_characters(tokenizers: Iterable[Tokenizer]) -> int:
+    """About half a second's work, so that progress moves and a count can be stopped."""
+    return min([BATCH_CHARACTERS, *(500 * one.characters_per_ms for one in tokenizers)])
 
 
 def file_text(file: SourceFile, encoding: str | None, most: int) -> str:

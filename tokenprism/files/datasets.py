@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tokenprism.figure import Figure
+from tokenprism.files.counting import batch_characters
 from tokenprism.files.folders import SourceFile
 from tokenprism.files.lengths import Lengths
 from tokenprism.files.row_batches import ReadingLog, RowBatch, read_batches
 from tokenprism.files.row_counters import BatchCounts, count_chats, count_texts, weakest
 from tokenprism.models import Model
+from tokenprism.text import plural
 from tokenprism.tokenizers.loading import figure_of
 
 if TYPE_CHECKING:
@@ -89,6 +90,7 @@ class ModelTotals:
 @dataclass
 class DatasetCount(ReadingLog):
     totals: list[ModelTotals]
+    empty_rows: int = 0
     bad_rows: int = 0
     first_bad_rows: list[str] = field(default_factory=list)
 
@@ -99,6 +101,7 @@ class DatasetCount(ReadingLog):
     def add(self, batch: RowBatch) -> None:
         for totals, counts in zip(self.totals, batch.counts, strict=True):
             totals.add(batch, counts)
+        self.empty_rows += len(batch.values) - sum(map(any, batch.values))
         self.bad_rows += len(batch.bad)
         self.first_bad_rows += [
             f"{batch.table}: line {row.line:,} {row.cause}."
@@ -122,8 +125,8 @@ def count_dataset(
     A model that embeds each text whole is always counted with the tokens that it adds.
     """
     found = DatasetCount.start(model for model, _ in tokenizers)
-
-    def count(batch: RowBatch) -> RowBatch:
+    size = batch_characters(tokenizer for _, tokenizer in tokenizers)
+    for batch in read_batches(files, columns, encoding, found, max_bytes, progress, size):
         batch.counts = [
             count_chats(model, tokenizer, batch.values)
             if batch.is_chat
@@ -131,18 +134,8 @@ def count_dataset(
             for model, tokenizer in tokenizers
         ]
         batch.drop_refused()
-        return batch
-
-    def keep(job: Future[RowBatch] | None) -> None:
-        if job:
-            found.add(job.result())
-            on_batch(job.result())
-
-    # The next batch is parsed while the tokenizers, which release the GIL, count this one.
-    job = None
-    with ThreadPoolExecutor(1) as pool:
-        for batch in read_batches(files, columns, encoding, found, max_bytes, progress):
-            earlier, job = job, pool.submit(count, batch)
-            keep(earlier)
-        keep(job)
+        found.add(batch)
+        on_batch(batch)
+    if empty := found.empty_rows:
+        found.remarks.append(f"Counted, but empty: {empty:,} {plural(empty, 'row')}.")
     return found

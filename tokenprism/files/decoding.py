@@ -127,7 +127,7 @@ class TextStream:
                 return
             yield data.decode()
             last, data, at_start = data, self._file.read(CHUNK_BYTES), False
-            self._lines += last.count(b"\n") if data else 0
+            self._note_lines(last, data)
         following = self._file.read(CHUNK_BYTES)
         if not self._is_named:
             self.encoding = self._choose(data + following[:4096], not following, at_start)
@@ -138,8 +138,13 @@ class TextStream:
                 self.had_bom = data.startswith(_BOMS) and "utf" in self.encoding.lower()
                 text, at_start = text.removeprefix("\ufeff"), False
             yield text
-            self._lines += text.count("\n") if following else 0
+            self._note_lines(data, following)
             data, following = following, self._file.read(CHUNK_BYTES)
+
+    def _note_lines(self, passed: bytes, following: bytes) -> None:
+        """Only a message about later damage needs them."""
+        if following and not (self._keep_damage and self._is_utf8()):
+            self._lines += passed.count(b"\n")
 
     def _choose(self, data: bytes, final: bool, at_start: bool) -> str:
         if b"\0" in data and not at_start:
@@ -189,7 +194,7 @@ class TextStream:
             text = decoder.decode(data, final)
         except UnicodeError as error:
             raise EncodingError(f"{self.name} is not {self.encoding}: {error}.") from None
-        if "\0" in text:
+        if b"\0" in data and "\0" in text:  # Bytes are searched much faster.
             raise self._not_text()
         return text
 
@@ -203,7 +208,7 @@ class TextStream:
         return f"{self.name} is not valid {self.encoding.upper()}: {fault}. {_ASK}{advice}"
 
     def _is_utf8(self) -> bool:
-        return codecs.lookup(self.encoding).name.startswith("utf-8")
+        return self.encoding == LOSSY_UTF8 or codecs.lookup(self.encoding).name.startswith("utf-8")
 
     def _not_text(self) -> NotTextError:
         return NotTextError(f"{self.name} is not a text file: it holds NUL or other binary bytes.")

@@ -54,18 +54,18 @@ def first_rows(text: str, separator: str) -> list[Row]:
     return list(islice((row for row in rows if any(map(str.strip, row.cells))), 50))
 
 
-def lines(chunks: Iterable[str]) -> Iterator[str]:
-    """Lines with their ends. Unlike str.splitlines, only LF, CRLF and CR end one."""
+def lines(chunks: Iterable[str], need_ends: bool = True) -> Iterator[str]:
+    """Unlike in str.splitlines, only LF, CRLF and CR end a line."""
     rest, done = "", 0
     for chunk in chunks:
-        text = rest + chunk
-        if "\r" in text:
-            found = io.StringIO(text, newline="").readlines()
+        if need_ends or "\r" in chunk or rest.endswith("\r"):
+            found = io.StringIO(rest + chunk, newline="").readlines() or [""]
             rest = "" if found[-1].endswith("\n") else found.pop()
-            yield from found
-        else:  # Three times as fast.
-            *found, rest = text.split("\n")
-            yield from [line + "\n" for line in found]
+        else:  # Several times as fast.
+            found = chunk.split("\n")
+            found[0] = rest + found[0]
+            rest = found.pop()
+        yield from found
         done += len(found)
         if len(rest) > MAX_ROW_CHARACTERS:
             raise TokenprismError(

@@ -105,15 +105,15 @@ class Listing:
         """`shown` is the folder's path for the user, and `inside` its path for the rules."""
         try:
             items = sorted(scan(), key=lambda pair: pair[0])
-            named = dict(items)
-            if ".git" in named and not is_top:  # Another repository has its own rules.
-                rules = IgnoreRules()
-            if isinstance(own := named.get(".gitignore"), SourceFile):
-                with own.open() as file:
-                    rules = rules.with_file(inside, file.read(_MAX_IGNORE_BYTES))
         except TokenprismError as error:
             self.problems.append(str(error))
             return
+        named = dict(items)
+        if ".git" in named and not is_top:  # Another repository has its own rules.
+            rules = IgnoreRules()
+        if isinstance(own := named.get(".gitignore"), SourceFile):
+            with own.open() as file:
+                rules = rules.with_file(inside, file.read(_MAX_IGNORE_BYTES))
         for name, item in items:
             kind = "folder" if callable(item) else "file"
             if name == ".git":

@@ -24,7 +24,7 @@ def json_records(chunks: Iterable[str], may_be_damaged: Callable[[], bool]) -> I
     if is_list or _INDENTED.match(start):
         yield from _spread_over_lines(_whole(chain([start], chunks)), is_list)
         return
-    for number, line in enumerate(lines(chain([start], chunks)), 1):
+    for number, line in enumerate(lines(chain([start], chunks), need_ends=False), 1):
         if may_be_damaged() and has_damage(line):
             yield number, BadRow(number, DAMAGED)
             continue

@@ -83,10 +83,11 @@ def read_batches(
     log: ReadingLog,
     max_bytes: int | None = None,
     progress: Callable[[int, int | None], None] = lambda done, total: None,
+    size: int = BATCH_CHARACTERS,
 ) -> Iterator[RowBatch]:
     """The rows, not yet counted. Past `max_bytes` of text in all, reading stops."""
     sizes = [file.size for file in files]
-    total, done = None if None in sizes else sum(size or 0 for size in sizes), 0
+    total, done = None if None in sizes else sum(one or 0 for one in sizes), 0
     unpacked = 0
     is_name = partial(is_column_name, asked=columns)
     for file in files:
@@ -99,7 +100,7 @@ def read_batches(
                 chosen = choose_columns(table.sample, columns)
                 remarks = [table.remark, "" if columns else chosen.remark]
                 log.remarks += [f"{table.name}: {remark}" for remark in remarks if remark]
-                for index, batch in enumerate(_batches(table, chosen)):
+                for index, batch in enumerate(_batches(table, chosen, size)):
                     if max_bytes and (unpacked := unpacked + batch.characters) > max_bytes:
                         limit = f"{max_bytes // 10**6:,} MB"
                         raise TokenprismError(f"Unpacked, the text is over the limit of {limit}.")
@@ -117,7 +118,7 @@ def _as_problem(path: str, log: ReadingLog) -> Iterator[None]:
         log.problems.append(str(error) if str(error).startswith(path) else f"{path}: {error}")
 
 
-def _batches(table: RecordTable, columns: TextColumns) -> Iterator[RowBatch]:
+def _batches(table: RecordTable, columns: TextColumns, size: int) -> Iterator[RowBatch]:
     batch = RowBatch(table.name, columns.as_chat)
     room = _BATCH_CHATS if columns.as_chat else _BATCH_ROWS
     try:
@@ -135,7 +136,7 @@ def _batches(table: RecordTable, columns: TextColumns) -> Iterator[RowBatch]:
                     batch.characters += (
                         len(str(values)) if columns.as_chat else sum(map(len, values))
                     )
-            if batch.characters > BATCH_CHARACTERS or number % room == 0:
+            if batch.characters > size or number % room == 0:
                 yield batch
                 batch = RowBatch(table.name, columns.as_chat)
     except TokenprismError:

@@ -53,16 +53,18 @@ def over_records(
     batches: Iterable[RowBatch], counted: Iterable[RowLengths], model: int, limit: int
 ) -> Iterator[dict[str, object]]:
     """The rows over the limit, with their texts. `batches` are the same files, read again."""
-    for batch, kept in zip(batches, counted, strict=False):
-        lengths = dict(zip(kept.lines, kept.by_model[model], strict=True))
-        for line, values in zip(batch.lines, batch.values, strict=True):
-            if (tokens := lengths.get(line, 0)) > limit:
-                text = (
-                    json.dumps(values[0], ensure_ascii=False, default=str)
-                    if batch.is_chat
-                    else "\n".join(values)
-                )
-                yield {"file": batch.table, "line": line, "tokens": tokens, "text": text}
+    rows = ((one, *row) for one in batches for row in zip(one.lines, one.values, strict=True))
+    for kept in counted:
+        for line, tokens in zip(kept.lines, kept.by_model[model], strict=True):
+            # A row that a model refused is among `rows`, but was not counted.
+            batch, _, values = next(r for r in rows if (r[0].table, r[1]) == (kept.table, line))
+            if tokens > limit:
+                text = _as_json(values[0]) if batch.is_chat else "\n".join(values)
+                yield {"file": kept.table, "line": line, "tokens": tokens, "text": text}
+
+
+def _as_json(chat: Any) -> str:
+    return json.dumps(chat, ensure_ascii=False, default=str)
 
 
 def row_text(values: Sequence[Any], model: Model) -> str:
