@@ -67,7 +67,7 @@ def _table(table: Table) -> str:
             (str(name), "", line(map(_spelled, table.header[1:], cells), "spellings"))
             for name, *cells in table.rows
         ]
-        return paragraph(table.caption, "aside") + labelled(rows)
+        return labelled(rows) + paragraph(table.caption, "aside")
     head = "".join(f'<th scope="col">{_cell(cell)}</th>' for cell in table.header)
     body = "".join(map(_row, table.rows))
     caption = f"<caption>{escape(table.caption)}</caption>"

@@ -16,7 +16,7 @@ from tokenprism.learn.wording import counted
 from tokenprism.tokenizers.base import Tokenizer
 
 _ORDERS = {"shortest": "Shortest", "longest": "Longest"}
-_EXAMPLE_IDS = "[13225, 11, 2375, 0]"
+_EXAMPLE = "Hello, world!"
 
 
 def show_vocabulary(tokenizers: Mapping[str, Tokenizer]) -> None:
@@ -61,8 +61,9 @@ def show_vocabulary(tokenizers: Mapping[str, Tokenizer]) -> None:
 
 def show_decoder(tokenizers: Mapping[str, Tokenizer]) -> None:
     with st.container(horizontal=True):
-        pasted = long_text("Token IDs", "learn_decode_ids", _EXAMPLE_IDS)
-        tokenizer = pick_one(tokenizers)
+        field, tokenizer = st.container(), pick_one(tokenizers)
+    with field:
+        pasted = long_text("Token IDs", "learn_decode_ids", str(tokenizer.encode(_EXAMPLE)))
     decoded = decode(tokenizer, read_ids(pasted))
     if decoded.warning:
         st.warning(literal.markdown(decoded.warning), icon=":material/help:")
