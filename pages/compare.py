@@ -7,8 +7,9 @@ import streamlit as st
 from components.compare import sources
 from components.compare.switches import pick_switches
 from components.compare.view import live_view
-from components.compare.word_grid import pick_forms, show_word_grid
+from components.compare.word_grid import pick_more_forms, pick_word, show_word_grid
 from components.widgets.picker import pick_tokenizers
+from tokenprism.forms import word_forms
 
 st.html(Path(sources.__file__).with_name("page.css"))
 
@@ -21,4 +22,9 @@ with st.container(key="compare_top", gap="xsmall"):
     picked = pick_tokenizers()
     live_view(picked, switches, line_end, notice)
 
-show_word_grid(pick_forms(), picked)
+with st.container(gap="xsmall"):
+    word = pick_word()
+    grid = st.container()
+    forms = word_forms(word, *pick_more_forms())
+    with grid:
+        show_word_grid(forms, picked)

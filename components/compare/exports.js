@@ -86,7 +86,7 @@ async function copy(text) {
 // The browser draws the picture because it has fonts for every script.
 async function picture(html) {
   const page = new DOMParser().parseFromString(html, "text/html");
-  const width = Math.max(900, 400 * page.querySelector(".columns").children.length);
+  const width = Math.max(1100, 400 * page.querySelector(".columns").children.length);
   const sheet = document.createElement("div");
   sheet.append(page.querySelector("style"), page.querySelector("main"));
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);

@@ -1,5 +1,7 @@
 """Where the Compare page's text and own tokenizers come from: uploads and other pages."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from components import state
@@ -24,16 +26,24 @@ def open_in_compare(text: str) -> None:
 def upload() -> tuple[str, str] | None:
     """Draw the uploaders. Returns the last text file's ID, and how that file was read."""
     with st.popover("Upload", type="tertiary"):
-        for uploader in (_upload_text, _upload_tokenizer):
-            try:
-                uploader()
-            except TokenprismError as error:
-                literal.show_error(error)
+        for key, uploader in [("_text_file", _upload_text), ("_tokenizer_file", _upload_tokenizer)]:
+            _keeping_its_error(uploader, key)
     return st.session_state.get(_NOTICE)
 
 
-def _upload_text() -> None:
-    if found := new_text("Text file", "compare_text_file", max_upload_size=_MAX_TEXT_FILE_MB):
+def _keeping_its_error(uploader: Callable[[str], None], key: str) -> None:
+    """A file is handled once, but its error shows for as long as it is in the uploader."""
+    try:
+        uploader(key)
+    except TokenprismError as error:
+        st.session_state[f"{key}_refusal"] = (st.session_state[key].file_id, str(error))
+    file_id, message = st.session_state.get(f"{key}_refusal", ("", ""))
+    if (file := st.session_state.get(key)) and file.file_id == file_id:
+        literal.show_error(message)
+
+
+def _upload_text(key: str) -> None:
+    if found := new_text("Text file", key, max_upload_size=_MAX_TEXT_FILE_MB):
         file, decoded = found
         check_length(len(decoded.text))
         state.replace_text(decoded.text)
@@ -42,7 +52,7 @@ def _upload_text() -> None:
         st.session_state[_NOTICE] = (file.id, notice)
 
 
-def _upload_tokenizer() -> None:
+def _upload_tokenizer(key: str) -> None:
     label = "Your own tokenizer.json or SentencePiece model, as a column"
-    if file := new_upload(label, "compare_tokenizer_file", max_upload_size=MAX_FILE_BYTES // 10**6):
+    if file := new_upload(label, key, max_upload_size=MAX_FILE_BYTES // 10**6):
         add_own_tokenizer(file.name, file.data)

@@ -10,17 +10,17 @@ from components.compare.headers import titles
 from components.widgets.picker import PickedTokenizer, ready
 from components.widgets.token_html import tokens_html, visible_html
 from tokenprism.errors import TokenprismError
-from tokenprism.forms import EXTRA_FORMS, MAX_WORD_CHARACTERS, word_forms
+from tokenprism.forms import EXTRA_FORMS, MAX_WORD_CHARACTERS
 from tokenprism.tokenizers.base import Tokenizer
 
 WORD = "compare_word"
 _MOST_ABREAST = 8
 
 
-def pick_forms() -> list[str]:
+def pick_word() -> str:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Case and spaces", anchor=False, width="content")
-        word = st.text_input(
+        return st.text_input(
             "Word",
             key=state.typed(WORD, "red"),
             persist_state="session",
@@ -30,30 +30,27 @@ def pick_forms() -> list[str]:
             live="200ms",
             width=180,
         )
-        more = st.toggle(
-            "More forms", key=state.private("compare_more_forms", False), persist_state="session"
+
+
+def pick_more_forms() -> tuple[list[str], list[str]]:
+    """The names of the extra forms, and the user's own forms."""
+    # Not a popover, where Esc would discard what is being typed.
+    with st.expander("More forms"), st.container(horizontal=True):
+        extras = st.pills(
+            "Add",
+            EXTRA_FORMS,
+            format_func=EXTRA_FORMS.__getitem__,
+            selection_mode="multi",
+            key=state.choice("compare_forms", [], EXTRA_FORMS, label="More forms"),
+            persist_state="session",
         )
-    extras_key = state.choice("compare_forms", [], EXTRA_FORMS, label="More forms")
-    own_key = state.typed("compare_own_forms", "", label="Your own forms")
-    # In the page and not in a popover, where Esc would discard what is being typed.
-    if more:
-        with st.container(horizontal=True):
-            st.pills(
-                "Add",
-                EXTRA_FORMS,
-                format_func=EXTRA_FORMS.__getitem__,
-                selection_mode="multi",
-                key=extras_key,
-                persist_state="session",
-            )
-            st.text_area(
-                "Your own forms, one a line (spaces count)",
-                key=own_key,
-                persist_state="session",
-                max_chars=400,
-                height="content",
-            )
-    return word_forms(word, st.session_state[extras_key], st.session_state[own_key].split("\n"))
+        own = st.text_area(
+            "Your own forms, one a line (spaces count)",
+            key=state.typed("compare_own_forms", "", label="Your own forms"),
+            persist_state="session",
+            max_chars=400,
+        )
+    return extras, own.split("\n")
 
 
 def show_word_grid(forms: list[str], picked: list[PickedTokenizer]) -> None:

@@ -15,7 +15,7 @@ from components.compare import headers
 from components.server import live_socket, pool
 from components.widgets.editor import held
 from tests.compare.route import connected, counts_when, edit, frame_when, reply
-from tests.conftest import needs_ctok
+from tests.conftest import need, needs_ctok
 from tests.tokenizers.conftest import reference
 from tokenprism.figure import Certainty, Figure
 from tokenprism.live import stoppable
@@ -129,6 +129,14 @@ def test_a_column_that_gives_up_leaves_the_others_working(client):
         good, bad = frame_when(socket)["columns"]
     assert (good["count"], bad["count"]) == (len(reference("llama3")("rye")), None)
     assert "Did you mean llama3" in bad["summary"]
+
+
+def test_an_encoders_context_allows_for_the_tokens_that_it_adds(client):
+    need("bert")
+    with connected(client, "sun " * 511, ["bert"]) as socket:
+        [column] = frame_when(socket)["columns"]
+    # Of BERT's 512 tokens, [CLS] and [SEP] take two.
+    assert f'data-reveal="{4 * 510}"' in column["summary"]
 
 
 def test_a_token_names_its_place_and_its_word(client):
