@@ -34,23 +34,24 @@ def pick_word() -> str:
 
 def pick_more_forms() -> tuple[list[str], list[str]]:
     """The names of the extra forms, and the user's own forms."""
-    # Not a popover, where Esc would discard what is being typed.
-    with st.expander("More forms"), st.container(horizontal=True):
-        extras = st.pills(
-            "Add",
-            EXTRA_FORMS,
-            format_func=EXTRA_FORMS.__getitem__,
-            selection_mode="multi",
-            key=state.choice("compare_forms", [], EXTRA_FORMS, label="More forms"),
-            persist_state="session",
-        )
-        own = st.text_area(
-            "Your own forms, one a line (spaces count)",
-            key=state.typed("compare_own_forms", "", label="Your own forms"),
-            persist_state="session",
-            max_chars=400,
-        )
-    return extras, own.split("\n")
+    extras = state.choice("compare_forms", [], EXTRA_FORMS, label="More forms")
+    own = state.typed("compare_own_forms", "", label="Your own forms")
+    # Not a popover, where Esc would discard what is being typed. Empty while it is closed, so that
+    # the editor is the page's only text area.
+    fold = st.expander("More forms", key="compare_more_forms", on_change="rerun")
+    if fold.open:
+        with fold, st.container(horizontal=True):
+            st.pills(
+                "Add",
+                EXTRA_FORMS,
+                format_func=EXTRA_FORMS.__getitem__,
+                selection_mode="multi",
+                key=extras,
+                persist_state="session",
+            )
+            label = "Your own forms, one a line (spaces count)"
+            st.text_area(label, key=own, persist_state="session", max_chars=400)
+    return st.session_state[extras], st.session_state[own].split("\n")
 
 
 def show_word_grid(forms: list[str], picked: list[PickedTokenizer]) -> None:

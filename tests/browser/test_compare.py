@@ -81,8 +81,10 @@ def test_the_first_screen_and_the_grid(page):
     page.get_by_text("More forms").click()
     page.get_by_label("Your own forms").fill("<b> ")
     page.keyboard.press("Escape")
-    word(page).click()
-    expect(heads.last).to_have_text("“<b> ”")
+    page.get_by_text("More forms").click()
+    expect(page.locator("textarea")).to_have_count(1)
+    word(page).fill("a")
+    expect(heads).to_have_text(["“a”", "“ a”", "“A”", "“ A”", "“<b> ”"])
 
 
 def test_typing_undo_and_composition(page):
