@@ -53,7 +53,8 @@ def texts_page(count: RequestCount, start: int, ids: bool) -> str:
             return "".join(html) + _more(passed)
         text = "\n".join([*message.texts, *(call.arguments for call in message.calls)])
         if passed >= start:
-            html.append(f"<h3>{escape(title)} · about {size.framing:,} tokens of framing</h3>")
+            framing = f" · about {size.framing:,} tokens of framing" if size.framing > 0 else ""
+            html.append(f"<h3>{escape(title)}{framing}</h3>")
         # One more than its length, so that every message has a place of its own to go on from.
         if passed + len(text) + 1 > start and text:
             rows, end = _rows(count.tokenizer.tokenize(text), max(start - passed, 0), ids)

@@ -237,11 +237,18 @@ class PromptView {
     if (frame.version !== this.version) return;
     this.root.classList.toggle("behind", !frame.editor);
     if (frame.editor) this.sheet.paint(frame.editor);
-    else this.sheet.withdraw();
+    else this.blank();
     if (accept(frame)) this.touch();
     const [unread] = Object.values(frame.unread);
     const discard = ["Discard this edit", () => this.goBack(snapshot())];
     this.notices.complain(unread ?? frame.problem ?? "", unread && discard);
+  }
+
+  // With no tokenizer, the last model's figures must not stay.
+  blank() {
+    this.sheet.blank();
+    this.outline.show([], kept.selected);
+    savings.show("");
   }
 
   loaded(answer) {

@@ -124,8 +124,8 @@ class PromptSession:
         if model is None or tokenizer is None:
             self._is_loading = not loading.error
             self._side.pause()
-            frame = frames.without_count(title, loading.error or "", loading.status)
-            await self._reply({"type": "outline", "rows": []})
+            problem = f"{loading.error} Choose a model in the bar." if loading.error else ""
+            frame = frames.without_count(title, problem, loading.status)
         else:
             if self._makers is None or self._makers[0].model != model:
                 self._makers = FrameMaker(model, tokenizer), Surroundings(model, tokenizer)

@@ -64,6 +64,12 @@ export class Sheet {
     this.timer = setTimeout(() => this.cover(), 30);
   }
 
+  blank() {
+    this.withdraw();
+    this.tints.paint({ first: 0, lines: [] });
+    for (const name of ["title", "count"]) setText(this.part(name), "");
+  }
+
   withdraw() {
     delete this.part("count").dataset.count;
   }

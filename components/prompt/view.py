@@ -26,7 +26,8 @@ from tokenprism.tokenizers.base import Tokenizer
 # The draft, its first version and the edits all have to fit in one message to the route.
 MOST_BYTES = 10_000_000
 _HERE = Path(__file__).parent
-_KEY, _COMMAND, _HANDED = "prompt_editor", "_prompt_command", "_prompt_handed"
+_KEY = "prompt_editor"
+_COMMAND, _HANDED, _LEAVING = "_prompt_command", "_prompt_handed", "_prompt_leaving"
 
 _editor = static.component(
     "prompt_editor",
@@ -97,8 +98,8 @@ def live_editor(place: Any, tab: str) -> HandedPrompt:
         "command": st.session_state.get(_COMMAND),
     }
     with place:
-        result = _editor(data, key=_KEY, on_prompt_change=_nothing, on_compare_change=_nothing)
-    if result.get("compare"):
+        result = _editor(data, key=_KEY, on_prompt_change=_nothing, on_compare_change=_leave)
+    if st.session_state.pop(_LEAVING, False):
         st.switch_page("pages/compare.py")
     prompt = _handed(result.get("prompt"), source, model)
     _offer_to_links(prompt, model)
@@ -116,6 +117,11 @@ def tell_editor(*changes: dict[str, Any], **more: Any) -> None:
 
 def _nothing() -> None:
     """A component reports only the values that have a callback."""
+
+
+def _leave() -> None:
+    """Noted at once, as the hand-over that follows the click cuts this run short."""
+    st.session_state[_LEAVING] = True
 
 
 def _open_link(example_source: str, example_model: str) -> None:

@@ -185,7 +185,7 @@ def test_an_estimated_framing_gets_no_invented_tokens_on_any_page():
         drawn += page.show("model", start=int(more[1]))
     ids = [int(found) for found in re.findall(r'data-id="(\d+)"', drawn)]
     assert ids == [token for text in texts for token in load(model).encode(text)]
-    assert drawn.count("tokens of framing") == len(texts)
+    assert drawn.count("<h3>") == len(texts)
 
 
 def test_text_stays_text_in_every_drawing():

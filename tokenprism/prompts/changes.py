@@ -32,6 +32,14 @@ def apply_edits(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
     return "".join([*pieces, text[done:]])
 
 
+def marked(text: str, spans: Iterable[tuple[int, int]]) -> bytearray:
+    """1 for each character in the spans, so that an overlap with any of them is one search."""
+    marks = bytearray(len(text))
+    for start, end in spans:
+        marks[start:end] = b"\1" * (end - start)
+    return marks
+
+
 def passages(text: str, edits: Iterable[Edit], label: str = "") -> Iterator[Passage]:
     line, counted = 1, 0
     for group in _groups(edits):

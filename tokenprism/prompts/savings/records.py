@@ -14,7 +14,7 @@ from typing import Any
 import toon_format
 import yaml
 
-from tokenprism.prompts.changes import Edit
+from tokenprism.prompts.changes import Edit, marked
 from tokenprism.prompts.savings import tables
 from tokenprism.requests.layout import ProseMap, Span, fences
 
@@ -61,19 +61,18 @@ def find_records(text: str) -> list[Records]:
     """JSON that holds a list of objects, JSON lines, and Markdown or delimited tables."""
     prose = ProseMap(text)
     found = list(_json_records(text, prose.json))
-    data_fences = [each.body for each in fences(text) if each.language in _DATA_LANGUAGES]
+    in_data_fence = marked(text, (f.body for f in fences(text) if f.language in _DATA_LANGUAGES))
+    taken = marked(text, (each.span for each in found))
     grids = [
         (span, "a Markdown table", tables.markdown_cells(text[slice(*span)]))
         for span, _ in tables.markdown_tables(text)
     ]
     grids += [(span, "CSV", cells) for span, cells in tables.delimited_tables(text)]
     for (start, end), form, (header, *rows) in grids:
-        is_code = prose.in_code_block(start, start + 1) and not any(
-            begin <= start and end <= stop for begin, stop in data_fences
-        )
+        is_code = prose.in_code_block(start, start + 1) and not in_data_fence[start]
         is_regular = len(set(header)) == len(header) and {len(row) for row in rows} == {len(header)}
-        is_free = not any(start < each.span[1] and each.span[0] < end for each in found)
-        if len(rows) > 1 and is_regular and is_free and not is_code:
+        if len(rows) > 1 and is_regular and not is_code and taken.find(1, start, end) < 0:
+            taken[start:end] = b"\1" * (end - start)
             objects = [dict(zip(header, map(_typed, row), strict=True)) for row in rows]
             found.append(Records((start, end), form, _compact(objects)))
     return [each for each in found if len(each.as_json) <= LONGEST_RECORDS]

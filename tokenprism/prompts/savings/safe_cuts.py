@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import regex
 
-from tokenprism.prompts.changes import Edit, apply_edits
+from tokenprism.prompts.changes import Edit, apply_edits, marked
 from tokenprism.prompts.savings.tables import markdown_tables
 from tokenprism.requests.json_fields import JSON_STRING
 from tokenprism.requests.layout import ProseMap, Span
@@ -121,12 +121,12 @@ def _apply(rule: Callable[[ProseMap], Passages], texts: Mapping[Key, str]) -> di
     spellings: dict[str, set[str]] = {}
     offered: dict[Key, list[tuple[str, list[Edit]]]] = {}
     for key, text in texts.items():
-        hunks = [hunk.span() for hunk in _HUNK.finditer(text)] if "@@ " in text else []
+        in_a_patch = marked(text, (hunk.span() for hunk in _HUNK.finditer(text)))
         for (start, end), edits in rule(ProseMap(text)):
             written = text[start:end]
             after = apply_edits(written, ((a - start, b - start, new) for a, b, new in edits))
             spellings.setdefault(after.strip(), set()).add(written.strip())
-            if edits and not any(start < stop and begin < end for begin, stop in hunks):
+            if edits and in_a_patch.find(1, start, end) < 0:
                 offered.setdefault(key, []).append((after.strip(), edits))
     kept = {
         key: [edit for after, edits in found if len(spellings[after]) == 1 for edit in edits]

@@ -1,0 +1,73 @@
+"""The route's order of answers, with a list in place of the socket."""
+
+import asyncio
+import json
+
+from components.prompt.session import PromptSession
+from tests.prompts.page import MODEL, plain
+from tokenprism import load
+
+
+def state(text, model=MODEL):
+    draft = plain(text, is_json=False)
+    return {"type": "state", "draft": draft, "first": draft, "model": model, "unread": {}}
+
+
+def edit(start, text):
+    return {"type": "edit", "start": start, "removed": 0, "text": text}
+
+
+def talk(script):
+    """Runs `script(session, ask)`. ask(kind, *messages) gives the next answer of that kind."""
+    load(MODEL)
+
+    async def run():
+        answers = asyncio.Queue()
+        session = PromptSession(answers.put)
+
+        async def ask(kind, *messages):
+            for message in messages:
+                await session.receive(message)
+            while (answer := json.loads(await answers.get()))["type"] != kind:
+                pass
+            return answer
+
+        painter = asyncio.create_task(session.paint_forever())
+        await asyncio.wait_for(script(session, ask), 60)
+        painter.cancel()
+        session.close()
+
+    asyncio.run(run())
+
+
+def test_a_server_with_no_copy_asks_for_it_again():
+    async def script(session, ask):
+        await ask("frame", state("One"))
+        session.forget()
+        await ask("resend", edit(3, " two"))
+        await ask("resend", state("One two"), edit(99, "out of step"))
+        frame = await ask("frame", state("One two"), edit(7, " three") | {"version": 7})
+        assert (frame["version"], frame["bar"]["total"]) == (7, 3)
+
+    talk(script)
+
+
+def test_a_view_is_of_the_prompt_that_came_with_it():
+    async def script(_, ask):
+        await ask("outline", state("ferry"))
+        show = {"type": "show", "view": "model", "start": 0, "training": False, "ids": True}
+        assert "harbour" in (await ask("show", state("harbour"), show))["html"]
+
+    talk(script)
+
+
+def test_a_prompt_for_an_unknown_model_can_still_be_edited_and_saved():
+    async def script(_, ask):
+        frame = await ask("frame", state("Hi", model="my-deployment"), edit(2, " there"))
+        assert "my-deployment" in frame["problem"]
+        assert "total" not in frame["bar"]
+        assert (await ask("file", {"type": "save", "copy": True}))["text"] == "Hi there"
+        await ask("loaded", {"type": "change", "action": "model", "name": MODEL})
+        assert (await ask("frame"))["bar"]["total"] == 2
+
+    talk(script)
