@@ -99,10 +99,10 @@ class Surroundings:
         if request.has_messages:
             about += ", as a training example" if training else ", ready for the reply"
         notes = drawings.paragraph(" ".join([f"{about}.", count.reason, *count.notes]))
-        if chat is None:
+        if chat is None and request.has_messages:
             return drawings.paragraph(_NO_FORMAT.format(model.title), "warning") + notes + page
-        if chat.doubled_bos:
-            is_doubled = chat.tokens.ids.count(chat.tokens.ids[0]) > 1 and request.has_messages
+        if chat and chat.doubled_bos:
+            is_doubled = chat.tokens.ids.count(chat.tokens.ids[0]) > 1
             warning, kind = (_TWO_BOS, "warning") if is_doubled else (_OPENS_WITH_BOS, "aside")
             notes += drawings.paragraph(warning, kind)
         return notes + page

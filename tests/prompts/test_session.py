@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 from components.prompt.session import PromptSession
 from tests.prompts.page import MODEL, plain
@@ -37,7 +38,9 @@ def talk(script):
         painter.cancel()
         session.close()
 
-    asyncio.run(run())
+    # In a thread, as Playwright leaves a loop running in this one.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, run()).result()
 
 
 def test_a_server_with_no_copy_asks_for_it_again():
@@ -56,7 +59,9 @@ def test_a_view_is_of_the_prompt_that_came_with_it():
     async def script(_, ask):
         await ask("outline", state("ferry"))
         show = {"type": "show", "view": "model", "start": 0, "training": False, "ids": True}
-        assert "harbour" in (await ask("show", state("harbour"), show))["html"]
+        drawn = (await ask("show", state("port"), show))["html"]
+        assert ">port<" in drawn
+        assert "warning" not in drawn
 
     talk(script)
 
