@@ -93,3 +93,75 @@ def test_one_message_to_claude_is_ctoks_count(model, version):
     text = "ज्वार ऊँचा है। The ferry leaves at nine."
     count = request_tokens(chat(text, model))
     assert (count.tokens, count.exact) == (ctok.token_count(text, version), False)
+
+
+GEMINI_TOOLS = {
+    "contents": "Hi",
+    "tools": [{"functionDeclarations": [{**TIDE, "parametersJsonSchema": TIDE_SCHEMA}]}],
+}
+
+
+@pytest.mark.parametrize("model", ["gemini-2.5-flash", "gemini-3-flash-preview"])
+@pytest.mark.parametrize(
+    ("route", "fields", "as_on_vertex"),
+    [
+        ("", {}, False),
+        ("vertex_ai/", {}, True),
+        ("projects/p/locations/global/publishers/google/models/", {}, True),
+        ("", {"generationConfig": {"audioTimestamp": True}}, True),
+        ("", {"cachedContent": "c"}, True),  # a lower bound, with the host not known
+        ("gemini/", {"cachedContent": "c"}, False),
+        ("", {"cachedContent": "c", "store": False}, False),
+    ],
+)
+def test_vertex_bills_only_the_strings(counters, model, route, fields, as_on_vertex):
+    [counter] = (each for each in counters if each.model.name == model)
+    count = counter.count(read_request(GEMINI_TOOLS | fields, route + model))
+    strings = sum(map(counter.tokenizer.count, ["Hi", *TIDE.values()]))
+    assert count.tokens == strings if as_on_vertex else count.tokens > strings + 10
+
+
+def tool_uses(number, **edit):
+    turns = [{"role": "user", "content": "Hi"}]
+    for at in range(number):
+        use = {"type": "tool_use", "id": f"t{at}", "name": "tide", "input": {"port": "Hull"}}
+        result = {"type": "tool_result", "tool_use_id": f"t{at}", "content": "High at noon. " * 50}
+        turns += [{"role": "assistant", "content": [use]}, {"role": "user", "content": [result]}]
+    edits = [{"type": "clear_tool_uses_20250919", **edit}]
+    return chat("", "claude-sonnet-5", messages=turns, context_management={"edits": edits})
+
+
+SOON = {"type": "input_tokens", "value": 500}
+
+
+@pytest.mark.parametrize(
+    ("edit", "cleared"),
+    [
+        ({}, []),
+        ({"trigger": SOON}, [2, 4]),
+        ({"trigger": SOON, "keep": {"type": "tool_uses", "value": 0}}, [2, 4, 6, 8, 10]),
+        ({"trigger": SOON, "keep": {"type": "tool_uses", "value": 9}}, []),
+        ({"trigger": SOON, "clear_tool_inputs": True}, [1, 2, 3, 4]),
+        ({"trigger": SOON, "exclude_tools": ["tide"]}, []),
+        ({"trigger": {"type": "tool_uses", "value": 4}}, [2, 4]),
+        ({"trigger": {"type": "tool_uses", "value": 6}}, []),
+    ],
+)
+def test_a_lower_bound_leaves_out_the_tool_uses_that_anthropic_clears(edit, cleared):
+    count = request_tokens(tool_uses(5, **edit))
+    assert [part.message for part in count.parts if not part.tokens] == cleared
+    assert (count.at_least, count.tokens) == (True, sum(part.tokens for part in count.parts))
+
+
+def test_what_a_later_turn_supersedes_is_not_billed():
+    def tokens(*turns):
+        return request_tokens(chat("", "claude-opus-5", messages=turns, system="Hi")).tokens
+
+    asked, long = {"role": "user", "content": "Hi"}, "High at noon. " * 50
+    reminder = {"role": "system", "content": long, "clear_at": "next_user_message"}
+    summary = {"role": "assistant", "content": [{"type": "compaction", "content": "Tides"}]}
+    failed = {"role": "assistant", "content": [{"type": "compaction", "content": None}]}
+    assert tokens(asked, reminder, {"role": "assistant", "content": "Hi"}, asked) < 50
+    assert tokens({"role": "user", "content": long}, summary, asked) < 50
+    assert tokens(asked, reminder) > 150
+    assert tokens({"role": "user", "content": long}, failed, asked) > 150

@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from tests.conftest import need
 from tests.requests.samples import LLAMA, TIDE, TIDE_SCHEMA, TIDE_TOOL, chat
 from tokenprism import request_tokens
 from tokenprism.cli import commands
@@ -98,3 +99,21 @@ def test_the_provider_is_asked_only_on_request(run, sent, monkeypatch):
     status, out, error = run(body, "--ask-provider", "--json", "--max", "41")
     assert (status, json.loads(out)[0]["tokens"]) == (1, 42)
     assert "leaves this machine" in error
+
+
+def test_tools_beside_a_prompt_are_listed_largest_first(run):
+    out = run(None, "-m", LLAMA, system="Be brief.", tools=MCP)[1]
+    assert [row.split()[-1] for row in out.splitlines()[1:4]] == ["tide_height", "ping", "system"]
+    assert "assumed, as max_completion_tokens is not set" in out
+
+
+def test_a_whole_batch_file_is_pointed_to_the_right_command(run):
+    status, _, error = run(f"{HELLO}\n{HELLO}\n")
+    assert (status, "tokenprism dataset" in error) == (2, True)
+
+
+def test_a_providers_tool_does_not_let_geminis_other_tools_pass_the_budget(run):
+    need("gemini-3-flash-preview")
+    options = ("-m", "gemini-3-flash-preview", "--max", "30", "--allow-uncounted")
+    for tools in (MCP["tools"], [*MCP["tools"], {"googleSearch": {}}]):
+        assert run(None, *options, tools=tools)[0] == 1

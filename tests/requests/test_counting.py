@@ -193,3 +193,9 @@ def test_a_model_name_is_never_a_path(tmp_path):
     (tmp_path / "tokenizer.json").write_text("{}")
     with pytest.raises(TokenprismError, match="Unknown"):
         request_tokens(chat("Hi", str(tmp_path / "tokenizer.json")))
+
+
+def test_an_open_models_completion_is_not_exact_where_the_server_adds_tokens():
+    count = request_tokens({"model": LLAMA, "prompt": "hello"})
+    assert (count.tokens, count.exact) == (2, False)  # BOS and the word
+    assert not request_tokens({"model": LLAMA, "prompt": [1], "suffix": "hello"}).exact

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import re
 import shutil
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -16,6 +18,7 @@ from tests.conftest import need
 from tests.requests.samples import TIDE, TIDE_SCHEMA, TIDE_TOOL, chat
 from tokenprism import request_tokens
 from tokenprism.models import find_model
+from tokenprism.models.framings import GEMMA_3
 from tokenprism.requests import RequestCounter, read_request
 
 PIECES = ["The", " tide", "\n", "🦉", " ", "[INST]", "<|eot_id|>", '{"a":1}', "."]
@@ -143,3 +146,20 @@ def test_gpt_oss_equals_harmony(harmony, shared):
     ours = ids({"messages": turns, "tools": tools}, "gpt-oss-20b")
     assert encoding.decode(ours).split("\n") == encoding.decode(expected).split("\n")
     assert ours == expected
+
+
+def test_gemma_3_has_its_published_turns():
+    model = replace(find_model("llama-3.3-70b"), framing=GEMMA_3)
+    turns = [("system", "Be brief"), ("user", "Hi"), ("assistant", "Hello"), ("user", "Bye")]
+    request = read_request([{"role": role, "content": text} for role, text in turns], model)
+    # As in Google's guide to Gemma's prompts.
+    prompt = (
+        "<bos><start_of_turn>user\nBe brief\n\nHi<end_of_turn>\n"
+        "<start_of_turn>model\nHello<end_of_turn>\n"
+        "<start_of_turn>user\nBye<end_of_turn>\n<start_of_turn>model\n"
+    )
+    texts = re.split("<[a-z_]+>", prompt)
+    counter = RequestCounter(model)
+    assert (
+        counter.count(request).tokens == sum(map(counter.tokenizer.count, texts)) + len(texts) - 1
+    )

@@ -90,6 +90,9 @@ def at(value, path):
         (chat("Hi", options={"num_predict": -1}), Api.OLLAMA),
         ({"model": LLAMA, "prompt": "Hi", "system": "Hi"}, Api.OLLAMA),
         ({"model": "llama3.3:70b", "prompt": "Hi"}, Api.OLLAMA),
+        ({"model": "llama3.2", "prompt": "Hi"}, Api.OLLAMA),
+        (chat("Hi", "llama3.1:8b"), Api.OLLAMA),
+        (chat("Hi", "llama3.1:8b", n=2), Api.CHAT),
         ({"model": LLAMA, "prompt": "Hi"}, Api.COMPLETIONS),
         ({"model": LLAMA, "prompt": "Hi", "raw": True}, Api.COMPLETIONS),
         ({"model": "gpt-5", "input": [{"id": "msg_1"}, *HI]}, Api.RESPONSES),
@@ -188,6 +191,7 @@ def with_part(part, **fields):
         (chat("Hi", mcp_servers=[{"name": "a"}]), "mcp_servers"),
         ({"input": "Hi", "reasoning": {"mode": "pro"}}, "reasoning.mode"),
         ({"input": "Hi", "previous_response_id": "r"}, "previous_response_id"),
+        ({"input": "Hi", "context_management": [{"type": "compaction"}]}, "context_management"),
         ({"input": [{"id": "msg_1"}]}, "input[0]"),
         ({"input": [{"type": "reasoning", "id": "rs_1"}]}, "input[0]"),
         (GEMINI | {"cachedContent": "c"}, "cachedContent"),
@@ -280,3 +284,11 @@ def test_any_value_anywhere_gives_a_count_or_our_own_error(counters, whole, plac
     for convert in (responses_body, anthropic_body):
         with contextlib.suppress(TokenprismError):
             assert convert(request)[0]["model"] == "gpt-4o"
+
+
+def test_an_sdks_own_objects_count_as_the_json_that_it_sends():
+    openai = pytest.importorskip("openai")
+    answer = {"role": "assistant", "content": "Hello"}
+    message = openai.types.chat.ChatCompletionMessage(**answer)
+    given = chat("", messages=(*HI, message, *HI), tools=openai.omit, stop=openai.NOT_GIVEN)
+    assert request_tokens(given).figure == request_tokens([*HI, answer, *HI], LLAMA).figure

@@ -71,6 +71,7 @@ def request(
     from tokenprism.models import find_model
     from tokenprism.requests import RequestCounter, merge_body, read_request
     from tokenprism.requests.reading import named_model
+    from tokenprism.requests.request import GoogleHost
 
     body = _read_json(file, encoding) if file or not (system or tools) else None
     if body is None and not name:
@@ -83,7 +84,8 @@ def request(
         listed = _read_json(tools, encoding) if tools else None
         body = merge_body(body, text, listed, model=model)
     counted = replace(read_request(body, model), model=name)
-    count = RequestCounter(model).count(counted, training=training)
+    counter = RequestCounter(model)
+    count = counter.count(counted, training=training)
     answer = _ask(count) if ask_provider else None
     if not as_json:
         _print_report(count, answer)
@@ -95,6 +97,9 @@ def request(
     else:
         print_records([_record(count, answer)], as_json)
     if limit is not None:
+        if count.at_least and allow_uncounted and not counted.host:
+            # A lower bound takes the cheaper of Google's hosts, which would let too much pass.
+            count = counter.count(replace(counted, host=GoogleHost.GEMINI_API), training=training)
         missing = answer.left_out if answer else tuple(map(str, count.uncounted))
         _guard((answer or count).figure, missing, limit, allow_uncounted)
 
@@ -108,6 +113,8 @@ def _read_json(path: Path | None, encoding: str | None) -> Any:
     except RequestError as error:
         if source.strip() and not source.lstrip().startswith(("{", "[", "`")):
             note("For a plain prompt, use --system FILE, or: tokenprism count FILE -t MODEL")
+        elif "more follows" in str(error):
+            note("For a Batch file or other JSON Lines, use: tokenprism dataset FILE -t MODEL")
         raise RequestError(f"{path}: {error}" if path else str(error)) from None
     if value is None:
         raise RequestError(f"{path or 'The input'} holds only null.")
@@ -155,10 +162,8 @@ def _record(count: RequestCount, answer: ProviderCount | None) -> dict[str, Any]
 
 
 def _listed(count: RequestCount) -> list[Part]:
-    """In order; but tools with no messages are there to be compared, so the largest lead."""
-    if count.request.messages:
-        return list(count.parts)
-    return sorted(count.parts, key=lambda part: (part.tool is None, -part.tokens))
+    """Tools are there to be compared, so the largest lead. The rest stay in order."""
+    return sorted(count.parts, key=lambda part: (1, 0) if part.tool is None else (0, -part.tokens))
 
 
 def _print_report(count: RequestCount, answer: ProviderCount | None) -> None:
@@ -170,14 +175,17 @@ def _print_report(count: RequestCount, answer: ProviderCount | None) -> None:
     print_records(rows, as_json=False)
     fit, bill = check_fit(count), price(count)
     window = f" of {fit.window:,}" if fit.window else ""
+    unit = "token" if count.tokens == 1 else "tokens"
+    is_set = count.request.max_output is not None or not fit.reply.tokens
+    source = fit.parameter if is_set else f"assumed, as {fit.parameter} is not set"
     lines = [
         "",
-        f"Total: {count.figure} tokens for {count.model}. {count.reason}",
+        f"Total: {count.figure} {unit} for {count.model}. {count.reason}",
         "Of which: " + ", ".join(f"{kind} {n:,}" for kind, n in count.tokens_by_kind().items()),
         *(f"Not counted: {each}." for each in count.uncounted),
         *count.notes,
         f"{fit.verdict}: {fit.used:,}{window} tokens, with {fit.reply.tokens:,} for the reply"
-        f" ({fit.parameter}).",
+        f" ({source}).",
         *fit.problems,
         f"Cost of a call with that reply: {bill} ({price_source()}).",
         *bill.notes,

@@ -65,6 +65,7 @@ OPUS_5 = replace(CLAUDE_4_8, tools=286, forced_tools=406)
 GEMINI_2 = Framing("gemini", 20)
 GEMINI_2_5 = Framing("gemini", 25)
 GEMINI_3 = Framing("gemini", 30)
+GEMMA_3 = Framing("gemma", 3)
 
 MISTRAL_V3 = Framing("mistral", 3)
 MISTRAL_V7 = Framing("mistral", 7)
@@ -76,5 +77,3 @@ LLAMA_3 = Framing("llama", 3)
 LLAMA_4 = Framing("llama", 4)
 
 TEMPLATE = Framing("template")
-UNKNOWN = Framing("unknown")
-"""Of a model that shares its vocabulary with another, but not its chat template."""

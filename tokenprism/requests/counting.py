@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
-from itertools import chain
+from itertools import chain, compress
 from typing import TYPE_CHECKING, Any
 
 from tokenprism.figure import Certainty, Figure
@@ -15,7 +15,7 @@ from tokenprism.requests.breakdown import Advice, count_message, count_tool
 from tokenprism.requests.framings.base import ROLES, Framer
 from tokenprism.requests.framings.chat_templates import ChatTemplate
 from tokenprism.requests.framings.template import TemplateFramer
-from tokenprism.requests.json_fields import Path
+from tokenprism.requests.json_fields import Path, as_json
 from tokenprism.requests.parts import CountedMessage, Kind, Part, RequestCount
 from tokenprism.requests.reading import read_request
 from tokenprism.requests.request import Api, Request, Uncounted
@@ -32,6 +32,7 @@ _FRAMERS = {
     "openai": "OpenAIFramer",
     "claude": "ClaudeFramer",
     "gemini": "GeminiFramer",
+    "gemma": "GemmaFramer",
     "mistral": "MistralFramer",
     "llama": "LlamaFramer",
     "harmony": "HarmonyFramer",
@@ -48,13 +49,14 @@ def request_tokens(
 ) -> RequestCount:
     """Count an API request, or a list of messages or of tools, without sending it anywhere.
 
+    The body may hold an SDK's own objects, such as the message of an earlier response.
     With `training`, a chat counts as a training example, which has no prompt for a reply.
 
     >>> count = request_tokens([{"role": "user", "content": "hello"}], "llama-3.3-70b")
     >>> count.tokens, count.exact
     (11, True)
     """
-    request = read_request(body, model)
+    request = read_request(as_json(body), model)
     # A name from a body is never taken for a path.
     counter = RequestCounter(model if isinstance(model, Model) else find_model(request.model))
     return counter.count(request, training=training)
@@ -160,6 +162,14 @@ class RequestCounter:
             others.append(Part(Kind.SCHEMA, f"schema {shape.name}", tokens, text, note, shape.path))
         rest = framer.rest()
         tokens = sum(sizes) + sum(part.tokens for part in others) + sum(rest.values())
+        parts: Iterable[Part] = chain.from_iterable(written)
+        if request.cleared and framer.clears_context:
+            gone = {path for path, above in request.cleared.items() if tokens > above}
+            parts = [_cleared(part) if _is_under(part.path, gone) else part for part in parts]
+            kept = (not _is_under(message.path, gone) for message in request.messages)
+            framings = tuple(compress(framings, kept))
+            tokens = sum(part.tokens for part in (*others, *parts))
+            tokens += sum(framings) + sum(rest.values())
         roles = ROLES if request.has_messages else "Added tokens"
         framing = {**rest, roles: rest.get(roles, 0) + sum(framings)}
         added = [Part(Kind.FRAMING, name, n, note=_ADDED) for name, n in framing.items() if n]
@@ -176,7 +186,7 @@ class RequestCounter:
             self.model,
             self.tokenizer,
             figure_of(self.model, tokens) + _doubt(reasons, uncounted),
-            (*others, *chain.from_iterable(written), *added),
+            (*others, *parts, *added),
             tuple(uncounted),
             (*framer.notes(), *dict.fromkeys(each for each in found if isinstance(each, Advice))),
             framer.rendered(),
@@ -184,6 +194,14 @@ class RequestCounter:
             sections,
             training,
         )
+
+
+def _is_under(path: Path, holders: set[Path]) -> bool:
+    return any(path[: end + 1] in holders for end in range(len(path)))
+
+
+def _cleared(part: Part) -> Part:
+    return replace(part, tokens=0, note="The provider clears it before the model reads it.")
 
 
 def _doubt(reasons: list[str], uncounted: list[Uncounted]) -> Figure:

@@ -52,6 +52,23 @@ def compact_json(value: Any) -> str:
     )
 
 
+def as_json(value: Any, depth: int = 1) -> Any:
+    """What an SDK would send for the arguments of a call, which can hold its own objects."""
+    if isinstance(value, str):
+        return value
+    if type(value).__name__ in ("Omit", "NotGiven"):
+        return None
+    if hasattr(value, "model_dump") and not isinstance(value, type):
+        value = value.model_dump(mode="json", by_alias=True, exclude_none=True)
+    if not isinstance(value, Mapping | list | tuple):
+        return value
+    if depth > MAX_NESTING:
+        raise RequestError(_TOO_DEEP)
+    if isinstance(value, Mapping):
+        return {key: as_json(each, depth + 1) for key, each in value.items()}
+    return [as_json(each, depth + 1) for each in value]
+
+
 def check_nesting(value: Any, depth: int = 1) -> None:
     if depth > MAX_NESTING:
         raise RequestError(_TOO_DEEP)

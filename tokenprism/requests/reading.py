@@ -114,6 +114,8 @@ def _api_of_messages(root: Field, model: Model | str) -> Api:
     parts = [part for turn in turns for part in _objects(turn.get("content"))]
     if root.mapping().keys() & ollama.OWN_FIELDS or any(turn.get("images") for turn in turns):
         return Api.OLLAMA
+    if ollama.has_own_name(root) and not parts:
+        return Api.OLLAMA
     if any(turn.get("tool_calls") or turn.get("role") in ("tool", "developer") for turn in turns):
         return Api.CHAT
     if (

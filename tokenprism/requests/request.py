@@ -26,6 +26,13 @@ class Api(StrEnum):
     OLLAMA = "Ollama"
 
 
+class GoogleHost(StrEnum):
+    """Google serves Gemini in two places, which take one body and bill it differently."""
+
+    GEMINI_API = "the Gemini API"
+    VERTEX = "Vertex AI"
+
+
 @dataclass(frozen=True)
 class TextBlock:
     """A JSON string, which can be edited."""
@@ -166,6 +173,9 @@ class Request:
     continues: bool = False  # whether the model goes on from the last message
     choices: int = 1
     best_of: int = 1
+    host: GoogleHost | None = None  # where the body shows it
+    # What the provider takes out, by path, once the input is above so many tokens.
+    cleared: Mapping[Path, int] = field(default_factory=dict, repr=False)
     body: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     body_path: Path = ()  # where `body` is in what was read, such as a Batch line
 

@@ -16,6 +16,7 @@ from tokenprism.requests.request import (
     JsonBlock,
     Request,
     TextBlock,
+    TokenIds,
     Tool,
     ToolCall,
 )
@@ -44,6 +45,7 @@ class Framer:
 
     edits_are_local = True
     defers_tools = False
+    clears_context = False
     reads_thoughts = False
     writes_prompt = False
     """Whether the count is of the very prompt, which holds texts only."""
@@ -66,9 +68,12 @@ class Framer:
 
     def around(self, index: int) -> int:
         """What message `index` costs beyond its blocks."""
-        if self.request.api is not Api.EMBEDDINGS or self.model.tokenizer.source == "OpenAI":
+        api, blocks = self.request.api, self.request.messages[index].blocks
+        if api is Api.TEXT or self.model.tokenizer.source == "OpenAI":
             return 0
-        return len(self.tokenizer.added_before + self.tokenizer.added_after)
+        if api is Api.EMBEDDINGS:
+            return len(self.tokenizer.added_before + self.tokenizer.added_after)
+        return 0 if isinstance(blocks[0], TokenIds) else len(self.tokenizer.added_before)
 
     def page_tokens(self) -> int | None:
         """What a page of a PDF costs beyond its text. None where that is not known."""
@@ -94,7 +99,12 @@ class Framer:
 
     def reasons(self) -> list[str]:
         """Why the count is an estimate. None are given for an exact one."""
-        return []
+        if self.request.api is not Api.COMPLETIONS:
+            return []
+        if self.request.body.get("suffix"):
+            return ["The markers that the server puts around a prompt and its suffix are left out."]
+        opened = any(map(self.around, range(len(self.request.messages))))
+        return ["The prompt is taken to open with a BOS token, as most servers add one."] * opened
 
     def notes(self) -> list[str]:
         return []

@@ -26,6 +26,7 @@ _TASK_BUDGET = 35
 
 class ClaudeFramer(Framer):
     defers_tools = True
+    clears_context = True
 
     @property
     def facts(self) -> ClaudeFraming:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from functools import cached_property
 
 from tokenprism.requests.framings import gemini_tools
@@ -11,6 +12,7 @@ from tokenprism.requests.framings.gemini_tools import Pieces
 from tokenprism.requests.request import (
     Api,
     Attachment,
+    GoogleHost,
     Image,
     JsonBlock,
     Thought,
@@ -20,6 +22,11 @@ from tokenprism.requests.request import (
 )
 
 _TILE = 258
+# What Google's resource names, LiteLLM and pydantic-ai put before a model's name.
+_ROUTES = {
+    GoogleHost.VERTEX: re.compile(r"vertex_ai\w*/|projects/|publishers/|google-vertex:"),
+    GoogleHost.GEMINI_API: re.compile(r"gemini/|models/|google-gla:"),
+}
 
 
 class GeminiFramer(Framer):
@@ -30,10 +37,16 @@ class GeminiFramer(Framer):
         return any(self.request.uncounted) or any(hidden)
 
     @cached_property
+    def _host(self) -> GoogleHost | None:
+        names = (self.request.model, str(self.request.body.get("model")))
+        named = (host for name in names for host, route in _ROUTES.items() if route.match(name))
+        return next(named, self.request.host)
+
+    @cached_property
     def version(self) -> int:
-        """Vertex AI bills Gemini 3 as it did 2.0, and a body does not say where it is sent."""
-        version = self.framing.version
-        return 20 if version >= 30 and self._is_lower_bound else version
+        """Vertex AI bills every generation as 2.0, for less. A lower bound must hold there too."""
+        is_lowest = self._host is GoogleHost.VERTEX if self._host else self._is_lower_bound
+        return min(self.framing.version, 20) if is_lowest else self.framing.version
 
     def image_tokens(self, image: Image, by_rule: int) -> int:
         """The documented rules are ceilings, so a lower bound takes what was seen billed."""
@@ -77,10 +90,13 @@ class GeminiFramer(Framer):
         return tokens
 
     def tool(self, tool: Tool) -> tuple[str, int]:
-        if self.version < 25:
+        return self._tool(tool, self.version)
+
+    def _tool(self, tool: Tool, version: int) -> tuple[str, int]:
+        if version < 25:
             strings = gemini_tools.billed_strings(tool)
             return "\n".join(strings), sum(map(self.count, strings))
-        if self.version < 30:
+        if version < 30:
             return gemini_tools.python(tool), self.count(gemini_tools.python(tool))
         pieces = gemini_tools.declaration(tool)
         return '"'.join(pieces), self._marked(pieces)
@@ -92,9 +108,16 @@ class GeminiFramer(Framer):
         return "\n".join(strings), sum(map(self.count, strings))
 
     def notes(self) -> list[str]:
-        if not self.request.tools or self.version == self.framing.version:
+        tools, own = self.request.tools, self.framing.version
+        if self._host or not tools or own < 25:
             return []
-        return ["For a lower bound, tools count as Vertex AI bills them: far less than elsewhere."]
+        if self.version == own:
+            return ["This is the Gemini API's bill. For Vertex AI's, name the model vertex_ai/…."]
+        tokens = sum(self._tool(tool, own)[1] for tool in tools)
+        return [
+            f"This lower bound holds on Vertex AI too. On the Gemini API the tools cost {tokens:,}"
+            " tokens; to count them so, name the model gemini/…."
+        ]
 
     def reasons(self) -> list[str]:
         return ["Google's framing is unpublished; ours follows the counts that it reported."]

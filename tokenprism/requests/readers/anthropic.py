@@ -8,6 +8,7 @@ from typing import Any
 
 from tokenprism.requests.json_fields import Field
 from tokenprism.requests.readers import attachments, chat
+from tokenprism.requests.readers.clearing import cleared
 from tokenprism.requests.readers.common import (
     hidden,
     names,
@@ -29,6 +30,7 @@ KNOWN = names(
     " inference_geo betas anthropic_version anthropic_beta billing_policy diagnostics fallbacks"
     " fallback_credit_token server_timeout_minutes user_profile_id workspace_id n"
 )
+_TURN = names("role content clear_at output_config id type model stop_reason stop_sequence usage")
 _COSTLY = {
     "mcp_servers": "tools from a remote server",
     "container": "a container's skills and files",
@@ -62,6 +64,7 @@ def read(root: Field, model: str) -> Request:
         reasoning_budget=root["thinking"]["budget_tokens"].count(),
         reasoning_effort=output["effort"].text(""),
         task_budget=bool(output["task_budget"]),
+        cleared=cleared(root, messages),
     )
 
 
@@ -78,7 +81,7 @@ def _turn(turn: Field) -> Iterator[Message]:
         yield Message("tool", tuple(inner), part.path, answers=part["tool_use_id"].text(""))
     others = (b for part in parts if part["type"].value != "tool_result" for b in _block(part))
     blocks = list(others) if parts else read_content(content, _block)
-    blocks += unread(turn, names("role content output_config id type model stop_reason usage"))
+    blocks += unread(turn, _TURN)
     if blocks or not results:
         yield Message(role, tuple(blocks), turn.path)
 

@@ -28,6 +28,7 @@ SETTINGS = names(
     " stream stream_options store metadata user safety_identifier service_tier moderation"
     " prompt_cache_key prompt_cache_options prompt_cache_retention parallel_tool_calls"
     " access_programs storage_routing keep_alive options provider usage"
+    " prompt_logprobs top_prompt_logprobs watermarking"
 )
 KNOWN = SETTINGS | names(
     "messages tools functions tool_choice function_call response_format reasoning_effort verbosity"

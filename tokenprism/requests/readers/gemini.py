@@ -10,7 +10,16 @@ from tokenprism.requests.json_fields import Field, compact_json
 from tokenprism.requests.readers import attachments
 from tokenprism.requests.readers.common import hidden, names, read_call, text_of, turns, unread
 from tokenprism.requests.readers.tools import read_schema, read_tools, tool_entries
-from tokenprism.requests.request import Api, Block, Image, JsonBlock, Message, Request, Thought
+from tokenprism.requests.request import (
+    Api,
+    Block,
+    GoogleHost,
+    Image,
+    JsonBlock,
+    Message,
+    Request,
+    Thought,
+)
 
 # The SDKs keep everything but the contents under "config".
 _KNOWN = names(
@@ -20,7 +29,16 @@ _KNOWN = names(
     " response_logprobs presence_penalty frequency_penalty response_mime_type response_schema"
     " response_json_schema response_modalities thinking_config image_config speech_config"
     " media_resolution routing_config audio_timestamp enable_enhanced_civic_answers"
+    " model_selection_config model_armor_config"
 )
+# Google's SDK refuses to send each of these to the other host.
+_ONLY_ON = {
+    GoogleHost.VERTEX: names(
+        "routing_config model_selection_config model_armor_config audio_timestamp"
+        " image_output_options retrieval enterprise_web_search"
+    ),
+    GoogleHost.GEMINI_API: names("store enable_enhanced_civic_answers file_search"),
+}
 _COSTLY = {"cached_content": "cached content, which the provider keeps"}
 _PART = names(
     "text thought inline_data function_call function_response media_resolution part_metadata"
@@ -76,7 +94,20 @@ def read(body: Field, model: str) -> Request:
         max_output=setting("max_output_tokens").count(),
         reasoning_budget=None if budget.value == -1 else budget.count(),  # -1: the model decides
         choices=setting("candidate_count").count(1) or 1,
+        host=_host([*holders, setting("image_config"), setting("tools")]),
     )
+
+
+def _host(holders: list[Field]) -> GoogleHost | None:
+    given = {
+        holder.name_of(key)
+        for holder in holders
+        for each in (holder.value if isinstance(holder.value, list) else [holder.value])
+        if isinstance(each, dict)
+        for key, value in each.items()
+        if value is not None
+    }
+    return next((host for host, own in _ONLY_ON.items() if given & own), None)
 
 
 def _turn(turn: Field, detail: str | None) -> Iterator[Message]:

@@ -16,13 +16,22 @@ _COSTLY = {
     "template": "a template of the request's own",
 }
 _TAGGED_NAME = re.compile(r"[\w./-]+:(?!\d+$)[\w.-]+")
+# llama3.2 and qwen3:8b, as no other host spells them
+_OWN_NAME = re.compile(r"llama3\.\d|[\w.-]+:(?:latest|[\d.]+b(?:-[\w.-]+)?)")
+
+
+def has_own_name(root: Field) -> bool:
+    """Whether the model is named as Ollama names it, with no field of its OpenAI endpoints."""
+    is_own = _OWN_NAME.fullmatch(root["model"].text(""))
+    return bool(is_own) and not any(root[key] for key in ("max_tokens", "n", "response_format"))
 
 
 def is_generate(root: Field) -> bool:
     """Whether a body with a prompt is Ollama's, which frames it as a chat, and not Completions'."""
     has_own_field = any(root[key] for key in ("system", *OWN_FIELDS))
     is_tagged = _TAGGED_NAME.fullmatch(root["model"].text("")) and not root["max_tokens"]
-    return has_own_field or bool(is_tagged and isinstance(root["prompt"].value, str))
+    is_named = is_tagged or has_own_name(root)
+    return has_own_field or bool(is_named and isinstance(root["prompt"].value, str))
 
 
 def read(root: Field, model: str) -> Request:

@@ -27,9 +27,10 @@ KEPT_BY_PROVIDER = {
     "conversation": "a conversation that the provider keeps",
     "prompt": "a stored prompt",
 }
+_COSTLY = KEPT_BY_PROVIDER | {"context_management": "what the provider adds as it compacts"}
 KNOWN = chat.SETTINGS | names(
     "input instructions tools tool_choice text reasoning include max_output_tokens max_tool_calls"
-    " truncation background background_options context_management"
+    " truncation background background_options"
 )
 _ITEM = names("type id status call_id prompt_cache_breakpoint")
 _HIDDEN = {
@@ -73,7 +74,7 @@ def read(root: Field, model: str) -> Request:
 
 
 def _implied(root: Field) -> Iterator[Uncounted]:
-    yield from unread(root, KNOWN, KEPT_BY_PROVIDER)
+    yield from unread(root, KNOWN, _COSTLY)
     yield from unread(root["text"], names("format verbosity"))
     reasoning = root["reasoning"]
     yield from unread(reasoning, names("effort summary generate_summary context mode"))
