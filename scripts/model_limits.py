@@ -1,4 +1,4 @@
-"""Write tokenprism/models/table/limits.json from litellm's published table of models.
+"""Write limits.json and hosts.txt, in tokenprism/models/table, from litellm's published table.
 
 litellm is no dependency. Fetch its newest wheel, and an old one for the models since retired:
 
@@ -18,6 +18,7 @@ from typing import Any
 
 from tokenprism import TokenprismError
 from tokenprism.models import MODELS, Model, find_model
+from tokenprism.models.spellings import HOSTS_FILE
 from tokenprism.models.table.rows import LIMITS_FILE
 
 TABLE = "litellm/model_prices_and_context_window_backup.json"
@@ -32,11 +33,13 @@ OPENAI_SHORTEST_CACHED = 1024
 def main(wheels: list[Path]) -> None:
     versions = {wheel: wheel.name.split("-")[1] for wheel in wheels}
     wheels.sort(key=lambda wheel: [int(part) for part in versions[wheel].split(".")], reverse=True)
-    found = defaultdict(list)
+    found, hosts = defaultdict(list), set()
     for age, wheel in enumerate(wheels):
         with zipfile.ZipFile(wheel) as archive:
             table = json.loads(archive.read(TABLE))
         for name, entry in table.items():
+            if name.startswith(f"{entry.get('litellm_provider')}/"):
+                hosts.add(entry["litellm_provider"].lower())
             if (rank := _rank(entry)) is not None and (model := _row(name, entry)):
                 is_alias = name.rpartition("/")[2] != model.name
                 order = (rank > 0, age, rank, is_alias, len(name), name)
@@ -49,7 +52,8 @@ def main(wheels: list[Path]) -> None:
     source = f"litellm {releases}, read on {datetime.now(UTC).date()}"
     body = ",\n".join(lines)
     LIMITS_FILE.write_text(f'{{"source": "{source}", "models": {{\n{body}\n}}}}\n', "utf-8")
-    print(f"Limits for {len(lines)} of {len(MODELS)} models.")
+    HOSTS_FILE.write_text("".join(f"{host}\n" for host in sorted(hosts)), "utf-8")
+    print(f"Limits for {len(lines)} of {len(MODELS)} models; {len(hosts)} hosts.")
 
 
 def _rank(entry: dict[str, Any]) -> int | None:

@@ -30,6 +30,7 @@ def chat(model, **fields):
         ("claude-sonnet-4-5 claude-sonnet-4-0", (200_000, 200_000, 64_000, 1024)),
         ("claude-haiku-4-5", (200_000, 200_000, 64_000, 4096)),
         ("gemini-2.5-pro", (1_048_576, 1_048_576, 65_536, 2048)),
+        ("gemma3:1b", (32_768, 32_768, 8192, None)),  # its model card
         ("gemini-3.8-flash", (1_048_576, 1_048_576, 65_536, 4096)),
         ("text-embedding-3-small", (8191, 8191, None, None)),
         ("voyage-law-2", (16_000, 16_000, None, None)),

@@ -44,6 +44,14 @@ def test_every_name_and_alias_leads_to_its_own_row():
     [
         ("gpt-4o", " GPT-4O |azure/gpt-4o|azure/eu/gpt-4o-2024-08-06|openrouter/openai/gpt-4o"),
         ("gpt-4o-mini", "GPT-4o mini|openai:gpt-4o-mini|openai/gpt-4o-mini-2024-07-18"),
+        ("o3", "openai:o3|azure_openai:o3|gradient_ai/openai-o3"),
+        ("gpt-5", "oci/openai.gpt-5|replicate/openai/gpt-5|openrouter:openai/gpt-5"),
+        ("claude-opus-4-5", "databricks/databricks-claude-opus-4-5|snowflake/claude-opus-4-5"),
+        ("deepseek-v3.1", "sambanova/DeepSeek-V3.1|accounts/fireworks/models/deepseek-v3p1"),
+        ("gemini-2.5-flash", "google_genai:gemini-2.5-flash|google-gla:gemini-2.5-flash"),
+        ("gemma-3-1b-it", "gemma3:1b|gemma3:1b-it-qat|google/gemma-3-1b-it"),
+        ("llama-3.3-70b", "watsonx/meta-llama/llama-3-3-70b-instruct|groq:llama-3.3-70b-versatile"),
+        ("qwen3", "hosted_vllm/Qwen/Qwen3-8B|ollama:qwen3:8b"),
         ("gpt-3.5-turbo", "azure/gpt-35-turbo|gpt-3.5-turbo-0125"),
         ("gpt-5.6-sol", "gpt-5.6|gpt-5-6-sol|global.openai.gpt-5.6-sol"),
         ("gpt-oss-20b", "gpt-oss:20b|openai/gpt-oss-20b|openai.gpt-oss-20b-1:0"),
@@ -76,7 +84,10 @@ def test_every_name_and_alias_leads_to_its_own_row():
             "|accounts/fireworks/models/llama-v3p1-8b-instruct",
         ),
         ("mistral-large-2411", "mistral-large@2411|mistral/mistral-large-2411"),
-        ("mistral-7b", "mistral:7b|mistralai/Mistral-7B-Instruct-v0.3"),
+        (
+            "mistral-7b",
+            "mistral:7b|mistral:latest|mistral:instruct|mistralai/Mistral-7B-Instruct-v0.3",
+        ),
         ("mistral-7b-v0.2", "mistral.mistral-7b-instruct-v0:2"),
         ("t5", "Google-T5/T5-small"),
     ],
@@ -115,11 +126,17 @@ def test_a_models_own_tokenizer(name, tokenizer):
         "google/gemma-2-2b",
         "mistralai/Mistral-7B-v0.1",
         "Qwen/Qwen2.5-0.5B",
+        "Snowflake/snowflake-arctic-embed-m",
+        "databricks/dolly-v2-3b",
     ],
 )
 def test_a_repo_with_files_of_its_own_stays_that_repo(repo):
     for name in (repo, f"https://huggingface.co/{repo}"):
         assert (find_model(name).tokenizer.location, find_model(name).estimate) == (repo, None)
+
+
+def test_a_repo_that_a_host_serves_is_that_repo():
+    assert find_model("hosted_vllm/microsoft/Phi-4-mini").name == "microsoft/Phi-4-mini"
 
 
 @pytest.mark.parametrize(
@@ -129,6 +146,8 @@ def test_a_repo_with_files_of_its_own_stays_that_repo(repo):
         ("gpt4o", "gpt-4o"),
         ("openai/gpt-4oo", "gpt-4o"),
         ("azure/gpt-5.9", "gpt-5"),
+        ("azure/gpt-4o-prod", "gpt-4o,.*Azure deployment"),
+        ("opus", "claude-opus"),
         ("cl100k", "cl100k_base"),
         ("lama3", "llama3"),
         ("claude-sonet-4-5", "claude-sonnet-4-5"),
@@ -154,7 +173,8 @@ def test_nonsense_is_refused_briefly(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "related"), [("gpt-6.1-sol", "o200k_base"), ("gemini-1.5-pro", "Gemma")]
+    ("name", "related"),
+    [("gpt-6.1-sol", "o200k_base"), ("gemini-1.5-pro", "Gemma"), ("gemini-4-carbon", "Gemma")],
 )
 def test_a_related_tokenizer_is_named_and_never_passed_off(name, related):
     assert related in find_model(name).estimate

@@ -146,6 +146,13 @@ def _unknown(name: str) -> str:
     from difflib import get_close_matches
 
     plain = spellings.key(spellings.unwrapped(name) or name.rpartition("/")[2])
-    near = [_BY_KEY[key].name for key in get_close_matches(plain, _BY_KEY, n=6, cutoff=0.55)]
-    hint = f"Did you mean {', '.join([*dict.fromkeys(near)][:3])}?" if near else ""
-    return f"Unknown tokenizer or model “{name}”. {hint or '`tokenprism models` lists them.'}"
+    within = sorted((key for key in _BY_KEY if f"-{key}-" in f"-{plain}-"), key=len)
+    around = [key for key in _BY_KEY if f"-{plain}-" in f"-{key}-"]
+    close = get_close_matches(plain, _BY_KEY, n=6, cutoff=0.55)
+    # A name with a word added, as in gpt-4o-prod, or with words left out, as in opus.
+    keys = [*(key for key in within[-1:] if "-" in key), *around[:2], *close]
+    near = [*dict.fromkeys(_BY_KEY[key].name for key in keys)][:3]
+    hint = f"Did you mean {', '.join(near)}?" if near else "`tokenprism models` lists them."
+    if name.lower().startswith("azure"):
+        hint += " For an Azure deployment, give the name of the model that it serves."
+    return f"Unknown tokenizer or model “{name}”. {hint}"

@@ -5,6 +5,10 @@ Only what is known to leave the model the same is removed, so a typo stays a typ
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
+
+HOSTS_FILE = Path(__file__).with_name("table") / "hosts.txt"
+"""LiteLLM's providers. Written by scripts/model_limits.py."""
 
 # fmt: off
 # Never the owner of a hub repo. Anything may stand between one of these and the name.
@@ -14,13 +18,17 @@ _HOSTS = {
     "github_copilot", "litellm_proxy", "meta", "meta_llama", "mistral", "models", "ollama",
     "ollama_chat", "openrouter", "projects", "publishers", "text-completion-openai", "together_ai",
     "vercel_ai_gateway", "vertex_ai", "vertex_ai_beta", "voyage", "x-ai", "xai", "z-ai",
+    "hosted_vllm", "llamafile", "lm_studio", "openai_like",  # LiteLLM, for one's own server
+    "azure_openai", "google_genai", "google_vertexai", "google_anthropic_vertex",  # LangChain
+    "google-gla", "google-vertex", "openai-chat", "openai-responses",  # Pydantic AI
 }
 # These route to a model in the table, and also own hub repos that are not in it.
 _OWNERS = {
-    "cerebras", "deepseek-ai", "google", "groq", "meta-llama", "mistralai", "openai", "qwen",
-    "voyageai", "zai-org",
+    "deepseek-ai", "google", "meta-llama", "mistralai", "openai", "qwen", "voyageai", "zai-org",
 }
 # fmt: on
+# These serve other makers' models, and may own hub repos too, as Databricks and Snowflake do.
+_RESELLERS = frozenset(HOSTS_FILE.read_text("utf-8").split()) - _OWNERS
 _HUB = re.compile(r"(?:https://)?(?:huggingface\.co|hf\.co|huggingface)/", re.IGNORECASE)
 _REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 _API_ONLY = re.compile(r"openai/(gpt-[3-9]|o\d|text-embed)|google/gemini|.*-maas$")
@@ -28,8 +36,10 @@ _API_ONLY = re.compile(r"openai/(gpt-[3-9]|o\d|text-embed)|google/gemini|.*-maas
 _PREFIX = re.compile(
     r"(?:(?:[a-z]{2}|us-gov|apac|global)\.)?"  # Bedrock's regions and makers
     r"(?:(?:anthropic|meta|mistral|openai|google|qwen|xai|zai)\.|(?=deepseek\.))"
-    r"|(?:openai|azure|anthropic|google-gla|google-vertex|mistral|ollama):(?=[a-z]{2,}.*\d)"
+    r"|(?:databricks|anthropic|openai)-"
 )
+# LangChain and Pydantic AI write host:model. In Ollama's mistral:7b, the colon starts a tag.
+_BEFORE_A_COLON = re.compile(r"([\w-]+):(?!v?\d|latest|instruct|text(?!-embed))", re.IGNORECASE)
 _SUFFIX = re.compile(
     r"(?:(?<!claude)-v?[1-9]:\d(?::\d+k)?|(?<=\d)-v1"  # Bedrock
     r"|(?:-v2)?@(?:latest|default|00\d)|-v2(?=@)|-maas"  # Vertex
@@ -43,8 +53,8 @@ _RELEASE = re.compile(
     r"|(?:preview|exp)(?:-[01]\d-(?:[0-3]\d|20\d\d))?))$"
 )
 _PACKAGING = re.compile(
-    r"-(?:instruct|thinking|it|chat|base|pt|text|hf|versatile|instant|turbo|qat|cloud|awq|gptq|gguf"
-    r"|fp\d+|bf16|int[48]|i?q\d(?:-[01kmsl]+)*)(?=-|$)"
+    r"-(?:instruct|thinking|it|chat|base|pt|text|hf|versatile|instant|turbo|basic|qat|cloud|awq|gptq"
+    r"|gguf|fp\d+|bf16|int[48]|i?q\d(?:-[01kmsl]+)*)(?=-|$)"
 )
 _SIZE = re.compile(r"-(?:[ae]?\d+[bm]|\d+e)(?=-|$)")
 _SIZE_WITH_A_POINT = re.compile(r"-[01]-\db(?=-|$)")
@@ -59,12 +69,9 @@ def key(name: str) -> str:
     ('llama-3-1-8b', 'claude-sonnet-3-5')
     """
     name = re.sub(r"[.:@_ ]", "-", name.lower()).replace("gpt-35-", "gpt-3-5-")  # as on Azure
-    name = re.sub(r"^(?:meta-)?(llama|qwen|gemma)-?v?(\d)(?:p(?=\d))?", _family, name)
+    name = re.sub(r"(?<=\d)p(?=\d)", "-", name)  # as on Fireworks
+    name = re.sub(r"^(?:meta-)?(llama|qwen|gemma)-?v?(\d)", r"\1-\2", name)
     return re.sub(r"^claude-(\d(?:-\d)?)-(opus|sonnet|haiku)", r"claude-\2-\1", name)
-
-
-def _family(found: re.Match[str]) -> str:
-    return f"{found[1]}-{found[2]}" + ("-" if found[0].endswith("p") else "")
 
 
 def unwrapped(name: str) -> str | None:
@@ -73,8 +80,8 @@ def unwrapped(name: str) -> str | None:
     >>> unwrapped("bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0")
     'claude-haiku-4-5-20251001'
     """
-    *route, bare = _HUB.sub("", name, count=1).lower().removeprefix("~").split("/")
-    if route and not (_is_host(route[0]) or route[0] in _OWNERS):
+    *route, bare = _as_a_route(name).lower().removeprefix("~").split("/")
+    if route and not _may_route(route[0]):
         return None
     if prefix := _PREFIX.match(bare):
         bare = bare[prefix.end() :]
@@ -119,7 +126,11 @@ def has_size(name: str) -> bool:
 
 def hub_repo(name: str) -> str | None:
     """The repo that a name would be, unless it is a route to an API."""
-    repo = _HUB.sub("", name, count=1)
+    repo = _as_a_route(name)
+    host, _, served = repo.partition("/")
+    # A host may serve any repo, as in hosted_vllm/Qwen/Qwen3-Next-80B-A3B-Instruct.
+    if "/" in served and _may_route(host.lower()) and not served.islower():
+        repo = served
     if not _REPO.fullmatch(repo) or _API_ONLY.match(repo.lower()):
         return None
     return None if _is_host(repo.lower().partition("/")[0]) else repo
@@ -127,7 +138,19 @@ def hub_repo(name: str) -> str | None:
 
 def is_spelt_as_on_the_hub(repo: str) -> bool:
     """OpenRouter writes owner/name too, but all in lower case, as only Google's repos are."""
-    return not repo.islower() or repo.startswith("google/")
+    owner = repo.partition("/")[0]
+    return owner == "google" or not (repo.islower() or owner.lower() in _RESELLERS)
+
+
+def _as_a_route(name: str) -> str:
+    found = _BEFORE_A_COLON.match(name)
+    if found and _may_route(found[1].lower()):
+        return f"{found[1]}/{name[found.end() :]}"
+    return _HUB.sub("", name, count=1)
+
+
+def _may_route(first: str) -> bool:
+    return _is_host(first) or first in _OWNERS or first in _RESELLERS
 
 
 def _is_host(first: str) -> bool:
