@@ -228,3 +228,69 @@ def test_a_damaged_usage_gives_a_bill_or_a_message(case, data):
     with contextlib.suppress(TokenprismError):
         found = explain_usage(usage | {key: data.draw(VALUES)}, model).bill
         assert found.per_call == pytest.approx(sum(line.dollars or 0 for line in found.lines))
+
+
+def test_searches_are_priced_wherever_a_host_reports_them():
+    usage = {"prompt_tokens": 8174, "completion_tokens": 30, "cost": 0.0133176}
+    searched = bill("openai/gpt-4.1-mini", **usage, tools_used={"web_search_requests": 1})
+    assert searched.per_call == pytest.approx(usage["cost"])  # as OpenRouter charged
+    assert searched.certainty is Certainty.EXACT
+
+
+@pytest.mark.parametrize(
+    ("stated", "written", "charged"),
+    [
+        ({"cost": 0.005}, "$0.005", None),
+        ({"cost": 0, "cost_details": {"upstream_inference_cost": 0.005}}, "$0.005", None),
+        ({"cost": 0.02}, "≥ $0.005", "$0.02"),
+        ({"cost": {"total_cost": 0.011}}, "≥ $0.005", "$0.011"),
+        ({"cost_in_usd_ticks": 40_000_000}, "≈ $0.005", "$0.004"),
+    ],
+)
+def test_a_bill_is_not_exact_where_the_host_says_that_it_charged_more_or_less(
+    stated, written, charged
+):
+    found = bill("gpt-4o", prompt_tokens=2000, **stated)
+    assert str(found) == written
+    assert found.notes == (f"The host says that it charged {charged}.",) * bool(charged)
+
+
+def test_langchains_usage():
+    details = {
+        "input_token_details": {"cache_read": 1024},
+        "output_token_details": {"reasoning": 4},
+    }
+    found = bill("o3", input_tokens=2000, output_tokens=10, total_tokens=2010, **details)
+    assert found.certainty is Certainty.EXACT
+    assert found.per_call == listed(
+        "o3", input_tokens=2000, cache_read_tokens=1024, output_tokens=10
+    )
+
+
+def test_voyage_bills_text_by_the_token_and_pictures_by_the_pixel():
+    usage = {"text_tokens": 5000, "image_pixels": 2_000_000, "video_pixels": 0}
+    found = bill("voyage-multimodal-3.5", **usage, total_tokens=8571)
+    assert str(found) == "$0.0018"  # $0.12 a million tokens, and $0.60 a billion pixels
+
+
+def stream(*events):
+    return "".join(f"event: any\r\ndata: {json.dumps(event)}\r\n\r\n" for event in events)
+
+
+def test_a_whole_stream_is_billed_once():
+    counts = {"input_tokens": 2000, "output_tokens": 500}
+    start = {"id": "a", "model": "claude-sonnet-4-5", "usage": {**counts, "output_tokens": 1}}
+    claude = stream(
+        {"type": "message_start", "message": start},
+        {"type": "content_block_delta", "delta": {"text": "usage"}},
+        {"type": "message_delta", "usage": {"input_tokens": None, "output_tokens": 500}},
+    )
+    assert explain_usage(claude).bill == bill("claude-sonnet-4-5", **counts)
+
+    usage = {"prompt_tokens": 2000, "completion_tokens": 500}
+    chunks = [{"id": "a", "model": "gpt-4o", "usage": each} for each in (None, usage)]
+    assert str(explain_usage(stream(*chunks) + "data: [DONE]").bill) == "$0.01"
+    with pytest.raises(TokenprismError, match="streams of 2 responses"):
+        explain_usage(stream(*chunks, {**chunks[1], "id": "b"}))
+    with pytest.raises(TokenprismError, match="No usage found"):
+        explain_usage(stream(chunks[0]))

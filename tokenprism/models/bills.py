@@ -52,6 +52,7 @@ _NEED_OWN_RATE = {
     "output_image_tokens": "output_image_mtok",
     "output_audio_tokens": "output_audio_mtok",
     "output_video_tokens": "output_video_mtok",
+    "input_pixels": "input_gpixels",
     "web_searches": "web_searches_kcount",
     "storage_searches": "storage_searches_kcount",
 }

@@ -1,4 +1,4 @@
-"""Finding the usage in whatever was pasted: a response, a stream's event, or a fragment."""
+"""Finding the usage in whatever was pasted: a response, a stream, or a fragment."""
 
 import json
 import re
@@ -18,6 +18,7 @@ _MAX_DEPTH = 8
 _WRAPPERS = ("result", "response", "body", "message")
 _USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata")
 _MODEL_KEYS = ("model", "modelVersion", "model_version", "modelId")
+_EVENT = re.compile(r"^data: ?(\{.*\})\s*?$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -69,20 +70,52 @@ def numbers(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     elif isinstance(value, list):
         for place, member in enumerate(value):
             yield from numbers(member, f"{path}[{place}]")
-    elif type(value) in (int, float) or re.search(r"(?i)(tokens|count|requests)$", path):
+    elif type(value) in (int, float) or re.search(r"(?i)(tokens|count|requests|pixels)$", path):
         yield path, value
 
 
 def _parse(text: str) -> Any:
     if len(text) > MAX_CHARACTERS:
         raise TokenprismError(f"A response may have {MAX_CHARACTERS:,} characters at most.")
-    text = text.strip().removeprefix("\ufeff").removeprefix("data:").strip(", \t\r\n")
+    text = text.removeprefix("\ufeff").strip(", \t\r\n")
     try:
+        if events := _EVENT.findall(text):
+            return _end_of_stream([json.loads(event) for event in events if "usage" in event])
+        text = text.removeprefix("data:")  # one event, laid out over several lines
         return json.loads(f"{{{text}}}" if text.startswith('"') else text)
     except json.JSONDecodeError as error:
         raise TokenprismError(f"This is not JSON: {error.msg}, on line {error.lineno}.") from None
     except (RecursionError, ValueError):
         raise TokenprismError("This JSON is nested too deeply, or has a huge number.") from None
+
+
+def _end_of_stream(events: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """The last event with a usage. Anthropic's only updates the counts of the first."""
+    counted = [
+        event
+        for event in events
+        if any(part.get(key) for part in _with_wrapped(event) for key in _USAGE_KEYS)
+    ]
+    names = {
+        str(name)
+        for event in counted
+        for part in _with_wrapped(event)
+        if (name := part.get("id") or part.get("responseId"))
+    }
+    if len(names) > 1:
+        raise TokenprismError(f"These are the streams of {len(names):,} responses. Give one.")
+    if not counted:
+        return None
+    first, last = counted[0].get("message"), counted[-1]
+    usages = _objects([part.get("usage") for part in _objects([first, last])])
+    if last.get("type") != "message_delta" or not isinstance(first, Mapping):
+        return last
+    given = (field for usage in usages for field in usage.items() if field[1] is not None)
+    return {**first, "usage": dict(given)}
+
+
+def _with_wrapped(event: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    return _objects([event, *map(event.get, _WRAPPERS)])
 
 
 def _tidied(value: Any, to_camel_case: bool, depth: int = 0) -> Any:

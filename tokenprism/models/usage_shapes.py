@@ -26,23 +26,36 @@ IMAGES = UsageShape("OpenAI Images", "openai", "images", _INPUT)
 ANTHROPIC = UsageShape("Anthropic Messages", "anthropic", "default", _INPUT)
 GEMINI = UsageShape("Gemini", "google", "default", ("promptTokenCount", "candidatesTokenCount"))
 BEDROCK = UsageShape("Bedrock Converse", "aws", "default", ("inputTokens", "outputTokens"))
+VOYAGE = UsageShape("Voyage multimodal embeddings", "voyageai", "", ("text_tokens",))
+"""genai-prices has no reader for this one."""
 
-ALSO_READ = {
+_WHEREVER = {
     "cached_tokens": "cache_read_tokens",
     "num_cached_tokens": "cache_read_tokens",
     "prompt_cache_hit_tokens": "cache_read_tokens",
     "cache_read_input_tokens": "cache_read_tokens",
-    "input_tokens_details.cached_tokens": "cache_read_tokens",
+    "cache_read_tokens": "cache_read_tokens",
+    "cache_read": "cache_read_tokens",
+    "cache_write_tokens": "cache_write_tokens",
+    "cache_creation_tokens": "cache_write_tokens",
+    "cache_creation": "cache_write_tokens",
     "cache_creation_input_tokens": "cache_write_tokens",
-    "server_tool_use.web_search_requests": "web_searches",
-    **{
-        f"{total}_tokens_details.{kind}_tokens": f"{direction}_{kind}_tokens"
-        for direction, older in (("input", "prompt"), ("output", "completion"))
-        for total in (direction, older)
-        for kind in ("audio", "image", "video")
-    },
+    "web_search_requests": "web_searches",
+    "reasoning": "output_reasoning_tokens",
 }
-"""Fields that hosts add to a maker's shape, whose reader skips them, with their usage keys."""
+_MODALITIES = {
+    f"{total}_tokens_details.{kind}_tokens": f"{direction}_{kind}_tokens"
+    for direction, older in (("input", "prompt"), ("output", "completion"))
+    for total in (direction, older)
+    for kind in ("audio", "image", "video")
+}
+# OpenRouter's, with the maker's part where the user brings a key; Perplexity's; xAI's.
+_DOLLARS_EACH = {
+    "cost": 1.0,
+    "cost_details.upstream_inference_cost": 1.0,
+    "cost.total_cost": 1.0,
+    "cost_in_usd_ticks": 1e-10,
+}
 
 _ALL_INPUT = "All input, cached or not."
 _READ = "The part of the input that was read from the cache."
@@ -65,6 +78,10 @@ _MEANINGS = {
     "cached_content_token_count": _READ,
     "prompt_cache_hit_tokens": _READ,
     "num_cached_tokens": _READ,
+    "cache_read_tokens": _READ,
+    "cache_read": _READ,  # as LangChain writes them
+    "cache_creation": _WRITTEN,
+    "reasoning": _REASONING,
     "cache_creation_tokens": _WRITTEN,
     "prompt_cache_miss_tokens": "The part of the input that was not in the cache.",
     "cache_write_tokens": _WRITTEN,
@@ -96,6 +113,11 @@ _OWN_MEANINGS = {
     ANTHROPIC: {"input_tokens": _UNCACHED},
     BEDROCK: {"input_tokens": _UNCACHED},
     CHAT: {"cache_read_input_tokens": _READ, "cache_creation_input_tokens": _WRITTEN},
+    VOYAGE: {
+        "image_pixels": "Pictures, billed by the pixel.",
+        "video_pixels": "Video, billed by the pixel.",
+        "total_tokens": "The text and the pixels in tokens, for the limits. It is not billed.",
+    },
     XAI_CHAT: {
         "completion_tokens": "The answer, without reasoning.",
         "reasoning_tokens": "Further output, spent on reasoning.",
@@ -112,12 +134,29 @@ def meaning(shape: UsageShape, field: str) -> str | None:
     return _OWN_MEANINGS.get(shape, {}).get(name) or _MEANINGS.get(name)
 
 
+def usage_key(path: str) -> str | None:
+    """Of a field that a host adds to a maker's shape, and that the maker's reader skips."""
+    return None if "[" in path else _MODALITIES.get(path) or _WHEREVER.get(path.split(".")[-1])
+
+
+def stated_cost(fields: Mapping[str, float]) -> float | None:
+    """The dollars that the host says it charged, from a usage's numbers by their paths."""
+    stated = [
+        fields[path] * each
+        for path, each in _DOLLARS_EACH.items()
+        if 0 <= fields.get(path, -1) < 1e18
+    ]
+    return max(stated, default=None)
+
+
 def shape_of(usage: Mapping[str, Any]) -> UsageShape | None:
     """Told by the fields alone, as hosts serve one maker's models through another's API."""
     if "promptTokenCount" in usage:
         return GEMINI
     if "inputTokens" in usage:
         return BEDROCK
+    if {"text_tokens", "image_pixels"} <= usage.keys():
+        return VOYAGE
     if "prompt_tokens" in usage:
         return XAI_CHAT if _has_reasoning_outside(usage) else CHAT
     if "input_tokens" not in usage:

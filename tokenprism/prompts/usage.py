@@ -10,6 +10,7 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from math import isclose
 from operator import add
 from typing import TYPE_CHECKING, Any
 
@@ -18,9 +19,17 @@ from tokenprism.figure import Certainty
 from tokenprism.models import Model, find_model
 from tokenprism.models.bills import Bill, make_bill
 from tokenprism.models.finding import billed_as
-from tokenprism.models.prices import ListPrice, OwnPrice, price_list
+from tokenprism.models.prices import ListPrice, OwnPrice, dollars, price_list
 from tokenprism.models.responses import MAX_AMOUNT, ModelResponse, numbers, read_response
-from tokenprism.models.usage_shapes import ALSO_READ, ANTHROPIC, IMAGES, UsageShape, meaning
+from tokenprism.models.usage_shapes import (
+    ANTHROPIC,
+    IMAGES,
+    VOYAGE,
+    UsageShape,
+    meaning,
+    stated_cost,
+    usage_key,
+)
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
@@ -29,6 +38,7 @@ _NOT_PRICED = "Not priced here."
 _STANDARD = ("", "default", "standard", "auto", "on_demand", "global", "not_available")
 _SETTINGS = ("service_tier", "serviceTier", "trafficType", "speed", "inference_geo")
 _DISCOUNTED = ("batch", "flex", "offpeak", "provisioned_throughput")
+_COUNTS = ("tokens", "count", "requests", "pixels")
 _PRICED_TOOLS = {"web_search_call": "web_searches", "file_search_call": "storage_searches"}
 _UNPRICED_TOOLS = ("code_interpreter_call", "image_generation_call")
 
@@ -68,13 +78,14 @@ def explain_usage(response: Any, model: str | Model | None = None) -> ExplainedU
         bill = bill.noting(f"No price is listed for {name[:100]}.")
     if left_out := [*_left_out(found, fields)]:
         bill = bill.noting(*left_out, certainty=Certainty.AT_LEAST)
-    return ExplainedUsage(found.shape.api, name, fields, _checked_against_total(bill, found))
+    bill = _checked_against_cost(_checked_against_total(bill, found), fields)
+    return ExplainedUsage(found.shape.api, name, fields, bill)
 
 
 def _fields(found: ModelResponse) -> Iterator[UsageField]:
     for path, value in numbers(found.usage):
         means = meaning(found.shape, path.rpartition(".")[2])
-        is_count = path.lower().endswith(("tokens", "count", "requests"))
+        is_count = usage_key(path) or path.lower().endswith(_COUNTS)
         if is_count and not (type(value) is int and 0 <= value <= MAX_AMOUNT):
             raise TokenprismError(f"{path[:100]} should be a whole number, from 0 up.")
         yield UsageField(path, value, means or _NOT_PRICED)
@@ -104,13 +115,16 @@ def _bills(found: ModelResponse, name: str) -> Iterator[Bill]:
 def _amounts(shape: UsageShape, usage: Mapping[str, Any]) -> dict[str, int]:
     from genai_prices import extract_usage
 
+    if shape is VOYAGE:
+        pixels = sum(value for path, value in numbers(usage) if path.endswith("_pixels"))
+        return {"input_tokens": usage["text_tokens"], "input_pixels": pixels}
     whole = {**dict.fromkeys(shape.required, 0), **usage}
     body = {"model": None, "usage": whole, "usageMetadata": whole, "response": {"usage": whole}}
     read = extract_usage(body, provider_id=shape.provider, api_flavor=shape.flavor).usage
     amounts: dict[str, int] = dict(vars(read))
     for path, value in numbers(usage):
-        if value and path in ALSO_READ and not amounts.get(ALSO_READ[path]):
-            amounts[ALSO_READ[path]] = value
+        if value and (key := usage_key(path)) and not amounts.get(key):
+            amounts[key] = value
     if shape is IMAGES and "output_tokens_details" not in usage:  # then all output is the picture
         amounts["output_image_tokens"] = amounts["output_tokens"]
     for part, total in (("cache_read", "input"), ("output_reasoning", "output")):
@@ -196,11 +210,24 @@ def _left_out(found: ModelResponse, fields: tuple[UsageField, ...]) -> Iterator[
         yield "This has no input count. In a stream, that is in the first event."
 
 
+def _checked_against_cost(bill: Bill, fields: tuple[UsageField, ...]) -> Bill:
+    """A host may charge for what its usage does not count, or at rates of its own."""
+    stated = stated_cost({field.name: field.value for field in fields})
+    if stated is None or (
+        bill.per_call is not None and isclose(stated, bill.per_call, rel_tol=0.01)
+    ):
+        return bill
+    note = f"The host says that it charged {dollars(stated)}."
+    is_more = stated > (bill.per_call or 0)
+    return bill.noting(note, certainty=Certainty.AT_LEAST if is_more else Certainty.ESTIMATE)
+
+
 def _checked_against_total(bill: Bill, found: ModelResponse) -> Bill:
     keys = ("total_tokens", "totalTokenCount", "totalTokens")
     total = next((found.usage[key] for key in keys if key in found.usage), None)
     parts = sum(line.tokens for line in bill.lines)
-    if not isinstance(total, int) or total == parts or "iterations" in found.usage:
+    has_other_total = "iterations" in found.usage or found.shape is VOYAGE
+    if not isinstance(total, int) or total == parts or has_other_total:
         return bill
     if total < parts:
         note = f"The total of {total:,} is less than its parts, which come to {parts:,}."
