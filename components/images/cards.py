@@ -29,13 +29,15 @@ def show_cards(quotes: Mapping[str, Mapping[str, Quote]], shown: str, previews: 
     """`quotes` is by model, then by file; `shown` is the file to draw."""
     key = choice("images_large", False, label="Larger pictures")
     large = st.session_state[key]
-    cards = "".join(_card(by_file, shown, previews, large) for by_file in quotes.values())
+    # Few models take video, and on a phone the others would fill the screen.
+    ordered = sorted(quotes.values(), key=lambda by_file: _takes_no_video(by_file[shown]))
+    cards = "".join(_card(by_file, shown, previews, large) for by_file in ordered)
     _mount(f'<div class="image-cards{" large" * large}">{cards}</div>', key="images_cards")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle("Larger pictures", key=key, persist_state="session")
         st.caption(
-            "Point at a picture for a patch's place and cost. Image tokens have no IDs: each is"
-            " a list of numbers made from pixels, and the colours only tell neighbours apart."
+            "Point at a picture for a patch's place and cost. An image token is a list of numbers"
+            " made from pixels, with no ID, so the colours only tell neighbours apart."
         )
 
 
@@ -45,6 +47,10 @@ def price_line(quote: Quote) -> str:
     certainty, things = quote.count.figure.certainty, "videos" if quote.media.clip else "pictures"
     thousand = money(quote.price.per_thousand, certainty)
     return f"{money(quote.price.dollars, certainty)} each, {thousand} for 1,000\xa0{things}"
+
+
+def _takes_no_video(quote: Quote) -> bool:
+    return quote.media.clip is not None and not rules_of(quote.model).videos
 
 
 def _card(by_file: Mapping[str, Quote], shown: str, previews: Previews, large: bool) -> str:
@@ -85,8 +91,7 @@ def _figure(quote: Quote, count: Count, url: str, large: bool) -> str:
     caption = f"{layout.picture}"
     if layout.canvas != layout.picture:
         caption += f", padded to {layout.canvas}"
-    if not layout.cell:
-        caption += ", no grid published"
+    caption += "<br>Image tokens have no IDs." if layout.cell else ", no grid published"
     alt = f"{quote.media.name} as {quote.model.title} gets it"
     return f"""
         <figure><div class="frame">{patches_html(layout, url, alt, _MOST_ACROSS[large])}</div>

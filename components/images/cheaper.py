@@ -9,7 +9,7 @@ from components.widgets.charts import SERIES_COLOURS, show_chart
 from components.widgets.downloads import download_button
 from components.widgets.literal import markdown
 from tokenprism.images.catalog import rules_of
-from tokenprism.images.cheaper import Stair, Staircase, by_sampling, staircase
+from tokenprism.images.cheaper import Stair, Staircase, by_detail, by_sampling, staircase
 from tokenprism.images.decoding import resize_obstacle, resized_file, resized_name
 from tokenprism.images.media import Media
 from tokenprism.images.quotes import Quote, Settings
@@ -43,7 +43,9 @@ def show_cheaper(quotes: dict[str, Quote], settings: Settings, failure: str | No
         stairs = staircase(quote.media.size, quote.model, settings)
         if quote.refusal:
             st.warning(markdown(quote.refusal))
-        step = _pick_step(stairs)
+        step = _pick_step(stairs, quote)
+        if levels := by_detail(quote, settings):
+            st.table({"At its own size, by Detail": {k: _tokens(v) for k, v in levels.items()}})
     with chart:
         if step:
             _show_offer(stairs, step, quote, settings, failure)
@@ -82,11 +84,12 @@ def _tokens(quote: Quote) -> str:
     return f"{text} :red-badge[over the limit of {context:,}]" if over else text
 
 
-def _pick_step(stairs: Staircase) -> Stair | None:
+def _pick_step(stairs: Staircase, quote: Quote) -> Stair | None:
     steps = stairs.cheaper()
     if not steps:
-        if stairs.tokens:
-            st.info("No smaller size costs less with this model. A lower **Detail** may.")
+        if quote.count:
+            now = markdown(f"{quote.count.figure} tokens: {price_line(quote)}")
+            st.info(f"No smaller size costs less than {now}.")
         return None
     key = choice(_BUDGET, 1000, between=(1, _MAX_BUDGET), label="Token budget")
     budget = st.number_input(
@@ -122,7 +125,7 @@ def _show_offer(
         st.metric(
             f"At {step.size}",
             f"{resized.count.figure} tokens",
-            None if saving is None else f"-{saving:.1%} from {stairs.tokens:,}",
+            f"-{saving:.1%} from {quote.count.figure}" if saving and quote.count else None,
             delta_color="inverse",
         )
         _offer_download(quote.media, step, failure)

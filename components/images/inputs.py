@@ -27,6 +27,13 @@ _INVITATION = (
     f" {MAX_VIDEO_BYTES // 10**6} MB."
 )
 _UPLOADER = "images_uploader"
+# On a phone the models get a row of their own. The uploader's own hint has only the video limit.
+_STYLE = f"""<style>
+.st-key-images_models {{ min-width: min(22rem, 100%); }}
+@media (max-width: 640px) {{
+  .st-key-{_UPLOADER} [data-testid=stFileUploaderDropzoneInstructions] {{ display: none; }}
+}}
+</style>"""
 _NEWEST = "_images_newest"
 
 _paste_button = st.components.v2.component(
@@ -68,8 +75,7 @@ def pick_files() -> dict[str, Media]:
 
 
 def pick_models(files: dict[str, Media]) -> tuple[dict[str, Model], Settings]:
-    # On a phone the models get a row of their own.
-    st.html("<style>.st-key-images_models { min-width: min(22rem, 100%); }</style>")
+    st.html(_STYLE)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = choice("images_models", list(DEFAULT_MODELS))
         names = st.multiselect(

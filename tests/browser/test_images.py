@@ -51,6 +51,7 @@ def download(page, label):
 
 def test_the_example_then_a_typed_size(page):
     expect(card(page, "gpt-4o").locator(".picture")).to_be_in_viewport(ratio=1)
+    expect(card(page, "gpt-4o").get_by_text("Image tokens have no IDs")).to_be_in_viewport()
     expect(card(page, "gemini-3.8-flash")).to_contain_text("Estimate")
     expect(card(page, "gpt-4o")).to_contain_text("$1.91 for 1,000 pictures")
     expect(card(page, "gemini-3.8-flash").locator("svg")).to_have_count(0)
@@ -128,11 +129,16 @@ def test_the_download_gives_the_promised_count(page):
     expect(page.get_by_label("Token budget", exact=True)).to_have_value("425")
     expect(page.get_by_test_id("stMetricValue")).to_have_text("425 tokens")
 
+    choose(page, "Model to save on", "Gemini 3.8 Flash")  # which costs the same at any size
+    expect(page.get_by_text("No smaller size costs less than ≈ 1,120 tokens")).to_be_visible()
+    expect(page.get_by_role("row", name="low")).to_contain_text("≈ 280 tokens, ≈ $0.00042")
+
 
 def test_video_and_its_sampling(page):
     upload(page, {"clip.mp4": video(640, 360, 64)})
     expect_tokens(page, "voyage-multimodal-3.5", 13_165)
     expect(card(page, "gpt-4o")).to_contain_text("no rule for video")
+    expect(page.locator("[data-model]").first).to_have_attribute("data-model", "gemini-3.8-flash")
     choose(page, "Video frames", "2 a second")
     expect_tokens(page, "gemini-3.8-flash", 8 * 70)
     page.get_by_role("tab", name="Make it cheaper").click()

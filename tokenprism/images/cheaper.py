@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from tokenprism.images.catalog import rules_of
 from tokenprism.images.counting import count_image
 from tokenprism.images.quotes import Quote, Settings, quote
 from tokenprism.images.rules.base import RefusedError, Size
@@ -75,6 +76,16 @@ def by_sampling(video: Quote, settings: Settings) -> dict[str, Quote]:
     return {
         label: quote(video.media, video.model, replace(settings, fps=fps))
         for label, fps in SAMPLINGS.values()
+    }
+
+
+def by_detail(picture: Quote, settings: Settings) -> dict[str, Quote]:
+    """The same picture at each of the model's detail levels. Empty if it has no such setting."""
+    levels = rules_of(picture.model).images
+    return {
+        level: quote(picture.media, picture.model, replace(settings, detail=level))
+        for level in levels
+        if len(levels) > 1
     }
 
 
