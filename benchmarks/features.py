@@ -89,14 +89,16 @@ def request_case(folder: Path, size: int) -> Case:
     body = {"model": "gpt-5.6-sol", "messages": messages}
     file = folder / f"{size}.json"
     file.write_text(json.dumps(body, ensure_ascii=False), "utf-8")
-    total = f"{tokenprism.request_tokens(body).tokens:,}"
+    total = tokenprism.request_tokens(body).tokens
 
     def upload(page: Page) -> Callable[[], None]:
-        page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
+        page.get_by_role("button", name="Open", exact=True).first.click()
+        dialog = page.get_by_role("dialog")
 
         def timed() -> None:
-            page.locator("input[type=file]").first.set_input_files(file)
-            page.locator(".st-key-prompt_total").get_by_text(total).wait_for()
+            dialog.get_by_label("Files").set_input_files(file)
+            dialog.get_by_role("button", name="Open", exact=True).click()
+            page.locator(f'[data-total="{total}"]').wait_for()
 
         return timed
 

@@ -1,28 +1,23 @@
 """The Data set tab: how long are the rows, which are too long, and what does it cost?"""
 
-from collections import Counter
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
 from components import state
 from components.compare.sources import open_in_compare
 from components.files import charts
-from components.files.examples import example_dataset
-from components.files.inputs import LoadedModel, Progress, counted_once, show_problems
+from components.files.dataset_input import DatasetChoice, count_chosen, pick_dataset
+from components.files.inputs import LoadedModel, counted_once, show_problems
 from components.widgets import literal
 from components.widgets.charts import show_chart
 from components.widgets.downloads import download_button
 from components.widgets.token_html import show_tokens
-from components.widgets.uploads import Upload, kept_uploads, pick_encoding
 from tokenprism.errors import TokenprismError
 from tokenprism.figure import Certainty
-from tokenprism.files.columns import choose_columns, text_columns
-from tokenprism.files.datasets import DatasetCount, ModelTotals, count_dataset
-from tokenprism.files.folders import SourceFile
-from tokenprism.files.limits import MAX_PAGE_ROWS, MAX_UNPACKED_BYTES
-from tokenprism.files.row_batches import ReadingLog, RowBatch, first_records, read_batches
+from tokenprism.files.datasets import DatasetCount, ModelTotals
+from tokenprism.files.limits import MAX_UNPACKED_BYTES
+from tokenprism.files.row_batches import ReadingLog, read_batches
 from tokenprism.files.row_files import RowLengths, over_records, row_text, row_tokens
 from tokenprism.models.prices import price_source
 from tokenprism.spreadsheet import csv_pieces
@@ -32,110 +27,24 @@ _LIMIT = "files_limit"
 _LONGEST_LIMIT = 100_000_000
 
 
-class DatasetChoice(NamedTuple):
-    files: list[SourceFile]
-    columns: list[str]
-    encoding: str | None
-
-
 def show_dataset(models: list[LoadedModel]) -> None:
     results, inputs = st.columns([3, 1], gap="medium")
     with inputs:
-        example = st.empty()
-        uploads = kept_uploads(
-            "JSONL, CSV, TSV, Parquet or xlsx",
-            "files_dataset",
-            help="Gzipped too. Fine-tuning and Batch API files are counted as chats.",
-        )
-        above = st.container()
-        encoding = pick_encoding("files_dataset_encoding")
-        files = _files(uploads) or [example_dataset()]
-        ids = tuple(upload.id for upload in uploads)
-        with above:
-            chosen = DatasetChoice(files, _pick_columns(files[0], ids[:1], encoding), encoding)
-    if uploads:
-        state.left_out("your files")
-    else:
-        example.caption(
-            "This is an example, a made-up ferry company's help articles. Try your own:"
-        )
+        chosen, ids = pick_dataset()
     with results:
         if not models:
             st.info("Choose a model.")
             return
         found, rows = counted_once(
             "_files_dataset_counts",
-            (ids, tuple(chosen.columns), encoding, tuple(models)),
-            lambda progress: _count(chosen, models, progress),
+            (ids, tuple(chosen.columns), chosen.encoding, tuple(models)),
+            lambda progress: count_chosen(chosen, models, progress),
         )
         show_problems(found.problems)
         bad = f"{found.bad_rows:,} bad {plural(found.bad_rows, 'row')} not counted"
         show_problems(found.first_bad_rows, bad)
         if found.totals and found.totals[0].lengths.rows:
             _show_counts(found, rows, chosen, models)
-
-
-def _files(uploads: list[Upload]) -> list[SourceFile]:
-    seen: Counter[str] = Counter()
-    files = []
-    for upload in uploads:
-        seen[upload.name] += 1
-        number = f"({seen[upload.name]}) " if seen[upload.name] > 1 else ""
-        files.append(SourceFile.from_bytes(number + upload.name, upload.data))
-    return files
-
-
-def _pick_columns(file: SourceFile, ids: tuple[str, ...], encoding: str | None) -> list[str]:
-    def look(_: Progress) -> tuple[list[str], str]:
-        names, hint = [], "Choose"
-        with suppress(TokenprismError):  # The count says what is wrong.
-            sample = first_records(file, encoding)
-            names = [".".join(path) for path in text_columns(sample) if path]
-            plain = choose_columns(sample, [])
-            hint = ", ".join(plain.names) or "Each row as a chat"
-        return names, hint
-
-    names, hint = counted_once("_files_dataset_columns", (ids, encoding), look)
-    key = state.private("files_columns", [""])
-    st.session_state[key] = [name for name in st.session_state[key] if name in names]
-    return st.multiselect(
-        "Text columns",
-        names,
-        key=key,
-        placeholder=hint,
-        accept_new_options=False,
-        persist_state="session",
-        help="With several, a row's count is their sum.",
-    )
-
-
-def _count(
-    chosen: DatasetChoice, models: list[LoadedModel], progress: Progress
-) -> tuple[DatasetCount, list[RowLengths]]:
-    rows: list[RowLengths] = []
-    seen = 0
-
-    def keep(batch: RowBatch) -> None:
-        nonlocal seen
-        rows.append(RowLengths.of(batch))
-        if (seen := seen + len(batch.lines) + len(batch.bad)) > MAX_PAGE_ROWS:
-            raise TokenprismError(
-                f"The page counts at most {MAX_PAGE_ROWS:,} rows. `tokenprism dataset` takes more."
-            )
-
-    try:
-        found = count_dataset(
-            chosen.files,
-            models,
-            columns=chosen.columns,
-            encoding=chosen.encoding,
-            max_bytes=MAX_UNPACKED_BYTES,
-            on_batch=keep,
-            progress=progress,
-        )
-    except TokenprismError as error:
-        return DatasetCount([], problems=[str(error)]), []
-    return found, rows
 
 
 def _show_counts(

@@ -5,6 +5,8 @@ import pytest
 from tests.conftest import need
 from tests.files.reference import llama3, llama3_chat
 from tests.files.test_datasets import jsonl, parquet
+from tokenprism.files.row_files import row_tokens
+from tokenprism.models import find_model
 
 ASK, YES, NO = (
     ("user", "When is the ferry?"),
@@ -92,3 +94,9 @@ def test_a_batch_file_is_counted_for_its_own_model(run, tmp_path):
     [record] = run("dataset", tmp_path / "a.jsonl", "--json").records
     assert (record["tokenizer"], record["tokens"], record["max"]) == (body["model"], 5, 3)
     assert record["dollars"] == pytest.approx(5 * 0.02 / 1e6)
+
+
+@pytest.mark.parametrize("kind", ROWS)
+def test_a_row_is_drawn_with_as_many_tokens_as_its_length(load, kind):
+    row, (_, length) = ROWS[kind]
+    assert len(row_tokens([row], find_model("llama3"), load("llama3"))) == length

@@ -4,7 +4,9 @@ import json
 
 from components.files.examples import example_dataset, example_folder
 from tests.components.apps import open_app, rerun
+from tests.conftest import need
 from tests.files.reference import llama3
+from tokenprism.files.folders import SourceFile
 
 
 def text(file):
@@ -32,3 +34,24 @@ def test_the_data_set_and_its_limit():
     assert f"**{len(over)} of 800 rows**" in said
     assert f"drops **{sum(over):,} tokens**" in said
     assert app.number_input(key="files_limit_field").value == 300
+
+
+def test_an_embedding_model_starts_at_its_context():
+    need("minilm")
+    app = open_app("files", address=["llama3", "minilm"])
+    app.session_state["files_tab"] = "dataset"
+    rerun(app).slider(key="files_limit_slider").set_value(300)
+    rerun(app).selectbox(key="files_model").set_value("minilm")
+    assert rerun(app).number_input(key="files_limit_field").value == 256
+
+
+def test_claude_is_marked_and_lends_no_ids(monkeypatch):
+    small = SourceFile.from_bytes("a.jsonl", b'{"messages": [{"role": "user", "content": "Hi"}]}')
+    monkeypatch.setattr("components.files.dataset_input.example_dataset", lambda: small)
+    monkeypatch.setattr("components.files.folder.example_folder", lambda: [small])
+    app = open_app("files", address=["claude-opus-4-5"])
+    assert app.subheader[0].value.startswith("≈ ")
+    app.session_state["files_tab"] = "dataset"
+    assert rerun(app).table[0].value["Tokens"][0].startswith("≈ ")
+    assert not app.error
+    assert not any("data-id=" in one.proto.body for one in app.get("html")[1:])

@@ -100,7 +100,8 @@ class TextStream:
         keep_damage: bool = False,
     ) -> None:
         check_encoding(encoding or "utf-8")
-        self._otherwise, encoding = (encoding, None) if unless_unicode else (None, encoding)
+        self._otherwise = encoding if unless_unicode else None
+        encoding = None if unless_unicode else encoding
         self.encoding = encoding or "utf-8"
         self.had_bom = self.is_damaged = False
         self._file, self.name, self._keep_damage = file, name, keep_damage

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tokenprism.files.chats import examples
+from tokenprism.files.chats import Example, examples
 from tokenprism.files.row_counters import as_request
 from tokenprism.text import repair_surrogates
 
@@ -70,8 +70,8 @@ def _as_json(chat: Any) -> str:
 def row_text(values: Sequence[Any], model: Model) -> str:
     """A row's texts, or its messages', with an empty line between them."""
     if values and not isinstance(values[0], str):
-        requests = (as_request(example.body, model) for example in examples(values[0]))
-        values = [block.text for request in requests for _, block in request.texts()]
+        request = as_request(_longest_example(values[0]).body, model)
+        values = [block.text for _, block in request.texts()]
     return repair_surrogates("\n\n".join(values))
 
 
@@ -81,8 +81,12 @@ def row_tokens(values: Sequence[Any], model: Model, tokenizer: Tokenizer) -> Tok
 
     text = row_text(values, model)
     if values and not isinstance(values[0], str) and len(text) <= _CHARACTERS_SHOWN:
-        body, training = max(examples(values[0]), key=lambda example: len(str(example.body)))
+        body, training = _longest_example(values[0])
         counter = RequestCounter(model, tokenizer)
         if transcript := counter.transcript(as_request(body, model), training=training):
             return transcript.tokens
     return tokenizer.tokenize(text[:_CHARACTERS_SHOWN], added=model.context is not None)
+
+
+def _longest_example(chat: Any) -> Example:
+    return max(examples(chat), key=lambda example: len(str(example.body)))

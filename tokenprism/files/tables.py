@@ -43,7 +43,7 @@ def open_tables(
     max_bytes: int | None = None,
 ) -> Iterator[list[RecordTable]]:
     """One table, or a workbook's sheets. `is_name` helps to find a header."""
-    source: Any = file if hasattr(file, "peek") else io.BufferedReader(file)  # type: ignore[type-var]
+    source: Any = file if hasattr(file, "peek") else io.BufferedReader(file)
     try:
         with ExitStack() as stack:
             if packed := source.peek(2).startswith(b"\x1f\x8b"):
