@@ -48,4 +48,5 @@ def test_refusals_and_estimates_are_told(run):
     assert result.exit_code == 2
     assert "refuses a side above 8000" in result.stderr
     assert "≈ gemini-3.8-flash: an estimate" in result.stderr
+    assert run("--size 90x90 --size 80x80 -m gemini-2.0-flash").stderr.count("an estimate") == 1
     assert "≈ 1,120" in result.stdout

@@ -138,7 +138,7 @@ def test_searches_outside_the_usage_are_billed():
 
 
 def test_what_hosts_add_to_openais_shape_is_read():
-    tokens = {"prompt_tokens": 9000, "completion_tokens": 1300, "cost": 0.5}
+    tokens = {"prompt_tokens": 9000, "completion_tokens": 1300}
     same = {"input_tokens": 9000, "output_tokens": 1300}
     through_litellm = bill("claude-haiku-4-5", cache_creation_input_tokens=8000, **tokens)
     assert through_litellm.per_call == listed("claude-haiku-4-5", cache_write_tokens=8000, **same)

@@ -103,12 +103,12 @@ def _print_table(quotes: list[Quote], models: list[str]) -> None:
         {key: record[key] for key in _TABLE_COLUMNS} | {"tokens": figure}
         for record, figure in counted
     ]
-    for model in models:
-        whole = total([each for each in quotes if each.model.name == model])
+    totals = {model: total([q for q in quotes if q.model.name == model]) for model in models}
+    for model, whole in totals.items():
         if whole.counted > 1:
             file = f"total of {whole.counted}"
             rows.append(
                 {"tokens": whole.figure, "usd": whole.dollars, "model": model, "file": file}
             )
     print_records(rows, as_json=False)
-    explain_estimates((str(record["model"]), figure) for record, figure in counted)
+    explain_estimates((model, whole.figure) for model, whole in totals.items())

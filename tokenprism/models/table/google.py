@@ -23,7 +23,7 @@ _SOUND = like(_GEMINI_3, kind="media", **TEXT_ONLY)
 _EMBEDDING = family("Google", "gemma", kind="embedding", estimate=_UNPUBLISHED)
 _GEMMA = family("Google", "gemma", framing=framings.TEMPLATE, takes_images=True, open_weights=True)
 # Their vocabulary is Gemma 4's, but not their turn markers.
-_GEMMA_3 = like(_GEMMA, framing=framings.GEMINI_2, limits=Limits(131_072, 131_072, 8192))
+_GEMMA_3 = like(_GEMMA, framing=framings.GEMMA_3, limits=Limits(131_072, 131_072, 8192))
 _SMALL_GEMMA_3 = like(_GEMMA_3, limits=Limits(32_768, 32_768, 8192))
 
 # fmt: off
