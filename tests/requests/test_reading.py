@@ -292,3 +292,5 @@ def test_an_sdks_own_objects_count_as_the_json_that_it_sends():
     message = openai.types.chat.ChatCompletionMessage(**answer)
     given = chat("", messages=(*HI, message, *HI), tools=openai.omit, stop=openai.NOT_GIVEN)
     assert request_tokens(given).figure == request_tokens([*HI, answer, *HI], LLAMA).figure
+    with pytest.raises(RequestError, match="ChatCompletionMessage holds something that is not"):
+        request_tokens([message.model_copy(update={"novel": print})], LLAMA)

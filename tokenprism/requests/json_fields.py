@@ -59,7 +59,13 @@ def as_json(value: Any, depth: int = 1) -> Any:
     if type(value).__name__ in ("Omit", "NotGiven"):
         return None
     if hasattr(value, "model_dump") and not isinstance(value, type):
-        value = value.model_dump(mode="json", by_alias=True, exclude_none=True)
+        try:
+            value = value.model_dump(mode="json", by_alias=True, exclude_none=True)
+        except (RuntimeError, ValueError):  # pydantic's, for a function or a class inside
+            raise RequestError(
+                f"The {type(value).__name__} holds something that is not JSON."
+                " Give a function or a class as its JSON Schema."
+            ) from None
     if not isinstance(value, Mapping | list | tuple):
         return value
     if depth > MAX_NESTING:

@@ -13,7 +13,7 @@ _DEFAULT_KEEP = 3
 
 def cleared(root: Field, messages: Sequence[Message]) -> dict[Path, int]:
     """The paths of what may be cleared, each with the input tokens above which it is."""
-    found = {}
+    found: dict[Path, int] = {}
     for edit in root["context_management"]["edits"].items():
         if edit["type"].text("").startswith("clear_tool_uses"):
             found |= dict(_old_tool_uses(edit, messages))
