@@ -3,7 +3,20 @@
 import subprocess
 import sys
 
-AREAS = ["keys", "route", "start", "languages", "images", "prompts", "learn", "features"]
+AREAS = [
+    "keys",
+    "route",
+    "crowd",
+    "uploads",
+    "start",
+    "files",
+    "requests",
+    "prompts",
+    "languages",
+    "images",
+    "learn",
+    "features",
+]
 
 for area in sys.argv[1:] or AREAS:
     print(f"\n== {area}", flush=True)

@@ -8,14 +8,15 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.compare import editor, expect_counts, opened
+from tests.browser.compare import ADDRESS, editor, expect_counts, opened
 from tests.conftest import ROOT
 from tests.servers import serve
 
 ANSWERS = {
     "Languages": ".js-plotly-plot",
-    "Images": "img",
-    "Prompt": "[data-testid=stMetricValue]",
+    "Images": ".picture",
+    "Prompt": "[data-total]",
+    "Files": ".js-plotly-plot",
     "Learn": "[data-id]",
 }
 OTHER_APPS_SETTINGS = """
@@ -45,14 +46,13 @@ def elsewhere(tmp_path):
     return tmp_path
 
 
-def test_the_wheel_serves_every_page(installed, elsewhere, shared, visit):
-    (elsewhere / "vocabularies").symlink_to(shared / "vocab" / "tiktoken")
+def test_the_wheel_serves_every_page(installed, elsewhere, visit):
     command = [installed / "bin" / "tokenprism", "serve", "--no-browser", "--port"]
-    env = {"PYTHONPATH": str(installed), "TIKTOKEN_CACHE_DIR": "vocabularies"}
+    env = {"PYTHONPATH": str(installed)}
     with serve(command=command, cwd=elsewhere, env=env) as server:
-        page = opened(visit(server.url, dark=True))
+        page = opened(visit(server.url + ADDRESS, dark=True))
         editor(page).fill("Low tide at noon")
-        expect_counts(page, "Low tide at noon", ["o200k_base", "cl100k_base"])
+        expect_counts(page, "Low tide at noon")
         expect(page.locator(".stApp")).to_have_css("background-color", "rgb(18, 20, 27)")
         expect(page.get_by_role("button", name="Deploy")).to_have_count(0)
         for title, answer in ANSWERS.items():
@@ -65,7 +65,7 @@ def test_the_wheel_serves_every_page(installed, elsewhere, shared, visit):
         assert psutil.Process(server.process.pid).cwd() == str(installed / "tokenprism" / "_app")
 
 
-def test_python_dash_m_ignores_the_current_folder_and_opens_a_tab(installed, elsewhere, shared):
+def test_python_dash_m_ignores_the_current_folder_and_opens_a_tab(installed, elsewhere):
     opened_tabs = elsewhere / "tabs"
     os.mkfifo(opened_tabs)
     env = {
