@@ -133,7 +133,8 @@ def _open_link(example_source: str, example_model: str) -> None:
         how, pieces = "link" if is_json else "text", [{"name": "", "text": source}]
         changes = [{"action": "open", "how": how, "pieces": pieces, "model": model}]
     if isinstance(other, str):
-        changes.append({"action": "open", "how": "other", "pieces": [{"name": "", "text": other}]})
+        pieces = [{"name": "", "text": other}]
+        changes.append({"action": "open", "how": "other", "pieces": pieces, "shows": True})
     if changes or target is not None:
         tell_editor(*changes, target=str(target or ""))
         if not isinstance(source, str):

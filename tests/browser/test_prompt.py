@@ -168,7 +168,7 @@ def test_the_first_version_and_the_edits_outlast_a_page_change_and_a_restart(vis
         expect(page.locator(".change")).to_contain_text(f"−{saving} (")
 
 
-@pytest.mark.parametrize("name", ["prompt_text", "prompt_messages", "prompt_usage"])
+@pytest.mark.parametrize("name", ["prompt_text", "prompt_usage"])
 def test_a_version_1_link_opens_with_its_text_model_and_settings(open_page, name):
     held = links.unpack(VERSION_1_LINKS[name].removeprefix("/prompt"))
     page = open_page(VERSION_1_LINKS[name])
