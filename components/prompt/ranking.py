@@ -15,14 +15,14 @@ from tokenprism.requests import RequestCount
 
 _MOST_MODELS = 30
 _PATIENCE_SECONDS = 8
+# A chat template takes seconds to set up, so models that need one are ranked only on request.
+_RANKED = [m.name for m in CURRENT_MODELS if m.framing and m.framing.family != "template"]
 
 
 def show_ranking(prompt: HandedPrompt, workload: Workload, rates: Rates) -> None:
     st.markdown("**The same prompt on other models**, cheapest first")
     table = st.container()
-    key = state.choice(
-        "prompt_ranked", [model.name for model in CURRENT_MODELS], label="Models to rank"
-    )
+    key = state.choice("prompt_ranked", _RANKED, label="Models to rank")
     listed = [name for name, model in MODELS.items() if model.kind == "chat"]
     with st.expander("Choose the models", type="compact"):
         names = st.multiselect(

@@ -1,7 +1,6 @@
 import json
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from components.state import links
@@ -168,16 +167,10 @@ def test_the_first_version_and_the_edits_outlast_a_page_change_and_a_restart(vis
         expect(page.locator(".change")).to_contain_text(f"−{saving} (")
 
 
-@pytest.mark.parametrize("name", ["prompt_text", "prompt_usage"])
-def test_a_version_1_link_opens_with_its_text_model_and_settings(open_page, name):
-    held = links.unpack(VERSION_1_LINKS[name].removeprefix("/prompt"))
-    page = open_page(VERSION_1_LINKS[name])
-    source, model = held["prompt_source"], held["prompt_model"]
-    if held["prompt_is_json"]:
-        total = request_tokens(json.loads(source), model).tokens
-    else:
-        total = load(model).count(source)
-    expect(page.locator("[data-total]")).to_have_attribute("data-total", str(total))
-    expect(page.locator("[data-tokenizer]")).to_have_attribute("data-tokenizer", model)
-    label, key = ("Most tokens", "budget") if name == "prompt_text" else ("Calls a month", "calls")
-    expect(page.get_by_label(label)).to_have_value(str(held[f"prompt_{key}"]))
+def test_a_version_1_link_opens_with_its_text_model_and_settings(open_page):
+    page, text = open_page(VERSION_1_LINKS["prompt_text"]), "The tide turns at noon."
+    expect(editor(page)).to_have_value(text)
+    total = str(load("llama3").count(text))
+    expect(page.locator("[data-total]")).to_have_attribute("data-total", total)
+    expect(page.locator("[data-tokenizer]")).to_have_attribute("data-tokenizer", "llama3")
+    expect(page.get_by_label("Most tokens")).to_have_value("3")

@@ -112,3 +112,11 @@ def test_a_file_can_be_given_an_encoding():
     page, file = Page("", is_json=False), {"name": "a.txt", "data": "oyA0MA=="}
     page.act("open", how="new", pieces=[file], encoding="windows-1252")
     assert page.saved() == "£ 40"
+
+
+def test_a_links_model_overrides_the_bodys_and_its_broken_json_is_kept():
+    page, source = Page("", is_json=False), source_of(bodies.chat, MODEL)
+    page.act("open", how="link", pieces=[{"name": "", "text": source}], model="mistral-nemo")
+    assert page.saved() == source_of(bodies.chat, "mistral-nemo")
+    page.act("open", how="link", pieces=[{"name": "", "text": source[:-1]}])
+    assert page.saved() == source[:-1]
