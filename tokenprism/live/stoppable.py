@@ -78,7 +78,8 @@ class Stoppable:
             if error:
                 raise TokenprismError(error)
             # Read as bytes, as unpickling so much would hold up every other thread.
-            if len(data := child.stdout.read()) == 3 * 8 * count:
+            size = 3 * 8 * count
+            if len(data := child.stdout.read(size)) == size:
                 ids, starts, ends = np.frombuffer(data, np.int64).reshape(3, count)
                 return Tokenization(tokenizer, block, ids, starts, ends, verbatim)
         self.check()
