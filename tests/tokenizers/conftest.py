@@ -23,6 +23,7 @@ AWKWARD = [
     *["<|endoftext|>", "<|endofprompt|>", "<|reserved_200018|>", "<|im_end|>", "<|eot_id|>"],
     *["</s>", "<s>", "[INST]", "[SEP]", "<mask>", "<extra_id_0>", "[REFERENCE_DOC_1]"],
     *["> </", "The", "QUICK", "’s", "\u0e4d\u0e32", "\ue000", "\ufdd0", "\ufe0f", "٣", "\u11a8"],
+    *["</b>", "a/s", "猫，", "1 2", "й.", '"'],
 ]
 texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=40).map("".join)
 

@@ -86,9 +86,20 @@ def test_blocks_add_up_and_spans_cover_the_text(claude, text):
     check_spans(whole)
 
 
-@pytest.mark.parametrize("text", ["two words", "два слова", "दो शब्द कम", "两个", "두단어", "1,2"])
+@pytest.mark.parametrize("text", ["a b", "два слова", "दो शब्द कम", "两个", "두단어", "1,2", "1 2"])
 def test_each_script_has_cuts(claude, text):
     assert claude.cut_rule(False).search(text)
+
+
+@needs_ctok
+def test_a_word_too_long_to_hold_is_counted_in_parts(monkeypatch):
+    import ctok
+
+    monkeypatch.setattr("tokenprism.tokenizers.claude._LONGEST_WORD", 1000)
+    claude, text = tokenprism.load("claude-opus-4-5"), "see " + "GATTACA" * 400 + " here"
+    assert claude.count(text) == pytest.approx(ctok.token_count(text, "3.0") - 7, abs=6)
+    assert claude.count(text) == len(claude.tokenize(text))
+    check_spans(claude.tokenize(text))
 
 
 def test_trim_and_split_keep_to_its_own_count(claude):

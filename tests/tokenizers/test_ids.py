@@ -39,6 +39,9 @@ def check_cuts(tokenizer, text, special):
     assert sum(tokenizer.count_block(*block) for block in each) == len(whole)
     joined = join([tokenizer.tokenize_block(*block) for block in each])
     assert (joined.text, joined.ids) == (text, whole)
+    if tokenizer.counting_rule(special) is not tokenizer.cut_rule(special):
+        parts = enumerate(blocks(lambda: tokenizer.counting_rule(special), [text], size=1))
+        assert sum(tokenizer.count_block(part, special, at > 0) for at, part in parts) == len(whole)
 
 
 def check_spans(tokens):

@@ -7,9 +7,9 @@ import pytest
 
 import tokenprism
 from tests.caps import capped
-from tests.tokenizers.conftest import at_hand
+from tests.tokenizers.conftest import at_hand, reference
 from tokenprism import TokenprismError
-from tokenprism.tokenizers import cuts
+from tokenprism.tokenizers import base, budget, cuts
 from tokenprism.tokenizers.budget import split_stream, trim_stream
 
 REPEATS = """
@@ -18,7 +18,7 @@ from tokenprism.tokenizers.spans import spans
 
 for name in sys.argv[1:]:
     for unit in [" ", "a", "\\U0001f1f0\\U0001f1ff", "\\u0301"]:
-        tokens = tokenprism.load(name).tokenize(unit * (200_000 // len(unit)))
+        tokens = tokenprism.load(name).tokenize(unit * (120_000 // len(unit)))
         print(sum(span.end - span.start for span in spans(tokens, 100_000, 101_000, last=False)))
 """
 
@@ -40,6 +40,38 @@ def test_an_endless_stretch_with_no_cut_is_refused(name, monkeypatch):
     for stream in streams:
         with pytest.raises(TokenprismError, match="over 120,000 characters with no place"):
             list(stream)
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [
+        ("tiny-unigram.model", "the blue bag.\n"),
+        *[
+            (f"tiny-{name}", "猫猫，猫。")
+            for name in ["unigram.model", "t5", "mt5", "whitespace", "bytelevel-nfkc"]
+        ],
+    ],
+)
+def test_a_log_or_a_line_of_chinese_past_the_limit_is_still_counted(name, unit, monkeypatch):
+    monkeypatch.setattr(cuts, "LONGEST_STRETCH", 400)
+    monkeypatch.setattr(base, "_BLOCK_CHARACTERS", 50)
+    monkeypatch.setattr(budget, "_TRIM_STEP", 100)
+    tokenizer, units = at_hand(name), [unit] * 300
+    text, count = "".join(units), lambda text: len(reference(tokenizer.name)(text))
+    assert sum(tokenizer.count_chunks(units)) == tokenizer.count(text) == count(text)
+    chunks = [chunk.text for chunk in split_stream(tokenizer, units, 30)]
+    assert "".join(chunks) == text
+    assert max(map(count, chunks)) <= 30
+    most = count(text) - 10
+    assert most - 1 <= count("".join(trim_stream(tokenizer, units, most))) <= most
+
+
+def test_a_unigram_model_takes_a_text_within_the_limit_whole(monkeypatch):
+    tokenizer, lines = at_hand("tiny-unigram.model"), ["the blue bag.\n"] * 10_000
+    monkeypatch.setattr(tokenizer, "counting_rule", lambda special: pytest.fail("It was cut."))
+    expected = len(reference(tokenizer.name)("".join(lines), added=True))
+    assert sum(tokenizer.count_chunks(lines, added=True)) == expected
+    assert sum(tokenizer.count_chunks([], added=True)) == 1
 
 
 def test_a_lone_cut_is_found_wherever_it_is(monkeypatch):

@@ -108,6 +108,7 @@ def test_add_prefix_space_is_honoured(folder, name, wanted):
         ("tokenizer.json", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("vocab.txt", b"[UNK]\nlow\n", "vocab.txt.*(model's folder|config.json)"),
         ("spm.model", b"\n\x0e\n\x05<unk>\x15\0\0", "damaged SentencePiece model"),
+        ("tokenizer.json", b'{\n "config": {\n  "pattern": ""}}', "Tekken file.*in its place"),
         ("tokenizer.json", b"", "not a valid tokenizer.json"),
     ],
 )

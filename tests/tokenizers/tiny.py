@@ -43,18 +43,21 @@ def _pipelines():
     stripping = [change.Strip(left=False), change.Replace(Regex(" {2,}"), "▁")]
     stripped = change.Sequence([_look_alikes(), *stripping])
     gemma = split.Split(" ", "merged_with_previous")
+    llama2 = change.Sequence([change.Prepend("▁"), marker])
     return {
         "gpt2": ("bytes", None, gpt2, []),
         "roberta": ("bytes", None, gpt2, [AddedToken("<mask>", lstrip=True)]),
         "smollm": ("bytes", None, split.Sequence([split.Digits(True), gpt2]), []),
         "qwen": ("bytes", change.NFC(), _bytes_after(patterns.QWEN), ["<|im_end|>"]),
+        "neox": ("bytes", change.NFC(), gpt2, [AddedToken("  "), AddedToken("a/s")]),
+        "phi3": ("fallback", llama2, None, [AddedToken("</b>", rstrip=True, normalized=False)]),
         "llama3": ("bytes", None, _bytes_after(patterns.LLAMA3), []),
         "gpt-oss": ("bytes", None, _bytes_after(patterns.O200K), []),
         "deepseek": ("bytes", change.Sequence([]), _bytes_after(*patterns.DEEPSEEK), ["[SEP]"]),
         "bytelevel": ("bytes", None, split.ByteLevel(), ["word"]),
         "bytelevel-nfkc": ("bytes", change.NFKC(), split.ByteLevel(), []),
         "gemma": ("fallback", marker, gemma, ["\n\n", "▁▁", "<extra_id_0>"]),
-        "llama2": ("fallback", change.Sequence([change.Prepend("▁"), marker]), None, []),
+        "llama2": ("fallback", llama2, None, []),
         "mistral": ("fallback", None, split.Metaspace(prepend_scheme="first", split=False), []),
         "metaspace": ("bpe", None, split.Metaspace(), []),
         "metaspace-unigram": ("unigram", change.NFKC(), split.Metaspace(), []),
@@ -69,7 +72,7 @@ def _pipelines():
 PIPELINES = [
     *("gpt2", "roberta", "smollm", "qwen", "llama3", "gpt-oss", "deepseek", "bytelevel"),
     *("bytelevel-nfkc", "gemma", "llama2", "mistral", "metaspace", "metaspace-unigram"),
-    *("whitespace", "bert", "t5", "mt5"),
+    *("whitespace", "bert", "t5", "mt5", "neox", "phi3"),
 ]
 
 

@@ -74,9 +74,11 @@ class Tokenizer(ABC):
         parts = list(self.tokenize_chunks([text], special))
         return join(parts, added_before=added, added_after=added)
 
-    def tokenize_chunks(self, chunks: Iterable[str], special: bool) -> Iterator[Tokenization]:
+    def tokenize_chunks(
+        self, chunks: Iterable[str], special: bool, *, for_counting: bool = False
+    ) -> Iterator[Tokenization]:
         """The tokens of the chunks joined, a block at a time."""
-        for index, block in enumerate(self._blocks(chunks, special)):
+        for index, block in enumerate(self._blocks(chunks, special, for_counting)):
             yield self.tokenize_block(block, special, index > 0)
 
     def encode(self, text: str, special: bool = False, added: bool = False) -> list[int]:
@@ -123,7 +125,8 @@ class Tokenizer(ABC):
         """Counts that add up to the count of the chunks joined, in bounded memory."""
         yield self.added_count(added)
         continued = False
-        for batch in cuts.batches(self._blocks(chunks, special), _BATCH_CHARACTERS):
+        blocks = self._blocks(chunks, special, for_counting=True)
+        for batch in cuts.batches(blocks, _BATCH_CHARACTERS):
             leads = [self._lead_in(b, special, continued or i > 0) for i, b in enumerate(batch)]
             texts = [lead + block for lead, block in zip(leads, batch, strict=True)]
             self._characters_counted += sum(map(len, texts))
@@ -165,6 +168,18 @@ class Tokenizer(ABC):
     @abstractmethod
     def cut_rule(self, special: bool) -> re.Pattern[str] | None:
         """Matches where text can be cut without changing its tokens; None if nowhere is proven."""
+
+    def counting_rule(self, special: bool) -> re.Pattern[str] | None:
+        """`cut_rule`, and the other places where every possible cutting ends a token.
+
+        Those need not keep Unigram's IDs: it adds scores up, and rounding settles its ties.
+        """
+        return self.cut_rule(special)
+
+    @property
+    def prefers_whole(self) -> bool:
+        """Whether that rounding can change a count, so that only a text past the limit is cut."""
+        return False
 
     @abstractmethod
     def token_bytes(self, token_id: int) -> bytes:
@@ -245,6 +260,7 @@ class Tokenizer(ABC):
         rule = self.cut_rule(special) if continued and block and self._marks_start else None
         return (rule and cuts.lead_in(rule, block)) or ""
 
-    def _blocks(self, chunks: Iterable[str], special: bool) -> Iterator[str]:
-        found = cuts.blocks(partial(self.cut_rule, special), chunks, _BLOCK_CHARACTERS)
+    def _blocks(self, chunks: Iterable[str], special: bool, for_counting: bool) -> Iterator[str]:
+        rule = self.counting_rule if for_counting else self.cut_rule
+        found = cuts.blocks(partial(rule, special), chunks, _BLOCK_CHARACTERS)
         return map(repair_surrogates, found)

@@ -39,12 +39,13 @@ def trim_stream(
     left = _own_budget(tokenizer, max_tokens, added, least=0)
     parts = (repair_surrogates("".join(batch)) for batch in cuts.batches(text, _MARGIN))
     held, at, continued = "", 0, False
-    reach = min(8 * left + _MARGIN, _TRIM_STEP)
+    reach, may_cut = min(8 * left + _MARGIN, _TRIM_STEP), not tokenizer.prefers_whole
     while True:
         while len(held) - at <= reach and (part := next(parts, None)) is not None:
             held, at = held[at:] + part, 0
         window, is_last = held[at : at + reach], len(held) - at <= reach
-        rule = tokenizer.cut_rule(False) if reach >= _TRIM_STEP and not is_last else None
+        is_long = reach >= _TRIM_STEP and not is_last
+        rule = tokenizer.counting_rule(False) if may_cut and is_long else None
         if cut := rule and (rule.search(window, reach // 2) or rule.search(window, 1)):
             block = window[: cut.start()]
             if (tokens := tokenizer.count_block(block, False, continued)) <= left:
@@ -58,9 +59,12 @@ def trim_stream(
             chunk = cutter.take(0, 0, left, prefer_breaks_after=None)
             yield chunk.text if chunk else ""
             return
-        if reach >= cuts.LONGEST_STRETCH:
+        if reach < cuts.LONGEST_STRETCH:
+            reach = min(4 * reach, cuts.LONGEST_STRETCH)
+        elif not may_cut:
+            reach, may_cut = _TRIM_STEP, True
+        else:
             raise cuts.NoCutError
-        reach = min(4 * reach, cuts.LONGEST_STRETCH)
 
 
 def chunks(
@@ -100,7 +104,7 @@ def _split(
             f"The overlap ({overlap:,}) must be 0 or more, and less than the chunk size "
             f"({budget:,}{' without the added tokens' * (budget < max_tokens)})."
         )
-    blocks = tokenizer.tokenize_chunks(text, special=False)
+    blocks = tokenizer.tokenize_chunks(text, special=False, for_counting=True)
     cutter = Cutter(tokenizer, continued=False)
     cutter.read(blocks, 0, budget + _SPARE_TOKENS)
     repeats = overlap / (budget - overlap)

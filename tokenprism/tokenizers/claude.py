@@ -28,6 +28,8 @@ _BYTE = re.compile("⟨0x(..)⟩".encode())
 _OPENERS = ("⟨bow⟩", "⟨shift⟩", "⟨caps⟩")
 _WORDS_KEPT = 50_000
 _LONGEST_WORD_KEPT = 64
+# ctok takes some 200 bytes a character. Each cut of a longer word can cost a token or two.
+_LONGEST_WORD = 1_000_000
 
 
 @cache
@@ -194,7 +196,11 @@ def _piece_bytes(piece: str) -> bytes:
 def _words(text: str) -> Iterator[tuple[str, bool, bool]]:
     """Each stretch between two cuts, whether text comes before it, and whether to remember it."""
     for index, word in enumerate(_cut_rule().split(text) if text else []):
-        yield word, index > 0, len(word) <= _LONGEST_WORD_KEPT
+        if len(word) <= _LONGEST_WORD:
+            yield word, index > 0, len(word) <= _LONGEST_WORD_KEPT
+            continue
+        for at in range(0, len(word), _LONGEST_WORD):
+            yield word[at : at + _LONGEST_WORD], index > 0 and at == 0, False
 
 
 @cache
@@ -208,5 +214,6 @@ def _cut_rule() -> re.Pattern[str]:
     # Not a carriage return, which is erased, so that the letters on both sides make one word.
     stops, han = r"!-/:-@\[-`{-~\t\n", "一-龥가-힣"
     return re.compile(
-        rf"(?<=[{letters}])(?=[ 0-9{stops}、。])|(?<=[0-9])(?=[{stops}])|(?<=[{han}])(?=[{han}])"
+        rf"(?<=[{letters}])(?=[ 0-9{stops}、。])|(?<=[0-9])(?=[{stops}])|(?<=[0-9] )(?=[0-9])"
+        rf"|(?<=[{han}])(?=[{han}])"
     )

@@ -5,7 +5,7 @@ ahead. An adapter names the rules that hold for its pipeline; docs/tokenizers.md
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from tokenprism.errors import TokenprismError
 from tokenprism.limits import MAX_PAGE_CHARACTERS
@@ -26,10 +26,14 @@ ASCII_RUN_END = rf"(?<=[A-Za-z])(?=[0-9{_STOPS}])|(?<=[0-9])(?=[A-Za-z{_STOPS}])
 _LETTERS = "а-я\u0627-\u063a\u0641-\u064aก-ฮぁ-ゖァ-ヺ一-龥가-힣"
 _WIDE_STOPS = "，。、；：！？"
 WORD_END = rf"(?<=[{_LETTERS}])(?=[{_STOPS}{_WIDE_STOPS}])"
+# No normalizer joins these to a neighbour, or changes a Han character.
+CLAUSE_STOPS = ',.;:!?"' + _WIDE_STOPS
+HAN_CLAUSE_END = f"(?<=[一-龥])(?=[{CLAUSE_STOPS}])"
 
 # Every pre-splitting pattern of the GPT-2 family ends a piece at all four.
 GPT_RULES = (BEFORE_SPACE, LINE_START, ASCII_RUN_END, WORD_END)
 
+_LEADS = ("a", "a\n", "一")
 _SEARCH_WIDTH = 256
 _APART = "\ud800"  # in no token
 
@@ -75,6 +79,29 @@ def compile_with_lead_in(
     return re.compile(f"(?:{rule.pattern})(?!{unled})")
 
 
+def compile_unspanned(
+    stops: str, pieces: Collection[str], normalize: Callable[[str], str], reserved: Iterable[str]
+) -> re.Pattern[str] | None:
+    """Cuts between a word and one of `stops`, where no piece spans the two once normalized.
+
+    `normalize` writes a space as "▁". The block after such a cut needs a lead-in.
+    """
+    joined, rules = _APART.join(["", *pieces]), []
+    keeps_letters = normalize("aйآがガ한").endswith("aйآがガ한")
+    for stop in stops:
+        found = re.fullmatch("(?s)▁?a(.)a", normalize(f"a{stop}a"))
+        # An unknown stop would share one token with unknown text before it.
+        if not found or found[1] not in pieces:
+            continue
+        spanned = {*re.findall(f"(?s)[^{_APART}▁](?={re.escape(found[1])})", joined)}
+        if not spanned:
+            rules.append(rf"(?<=\w)(?={re.escape(stop)})")
+        elif keeps_letters:
+            left = f"(?<=[a-z0-9{_LETTERS}])(?<!{_any_of(spanned)})"
+            rules.append(f"{left}(?={re.escape(stop)})")
+    return compile_with_lead_in(rules, [], reserved)
+
+
 def _any_of(characters: Iterable[str]) -> str:
     return f"[{_APART}{re.escape(''.join(sorted(set(characters))))}]"
 
@@ -91,7 +118,7 @@ def lead_in(rule: re.Pattern[str], block: str) -> str | None:
     Some tokenizers put a space before a text. Set before a later block, this takes that space,
     and its own tokens are then dropped.
     """
-    return next((lead for lead in ("a", "a\n") if rule.match(lead + block[:1], len(lead))), None)
+    return next((lead for lead in _LEADS if rule.match(lead + block[:1], len(lead))), None)
 
 
 def find_cuts(

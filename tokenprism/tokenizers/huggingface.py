@@ -15,7 +15,7 @@ import tokenizers
 from tokenprism.errors import TokenprismError
 from tokenprism.files.decoding import decode_text
 from tokenprism.text import repair_surrogates
-from tokenprism.tokenizers import inner_models, pipelines, repairs
+from tokenprism.tokenizers import cuts, inner_models, pipelines, repairs
 from tokenprism.tokenizers.base import Pickled, Tokenizer
 from tokenprism.tokenizers.stages import InnerModel, StageNames, Word, cut_out
 from tokenprism.tokenizers.tokenization import (
@@ -59,6 +59,7 @@ class HuggingFaceTokenizer(Tokenizer):
         self._proof = pipelines.prove_cuts(backend)
         self._marks_start = self._proof.marks_start
         self._rules: dict[bool, re.Pattern[str] | None] = {}
+        self._counting_rules: dict[bool, re.Pattern[str] | None] = {}
 
     @classmethod
     def from_json(cls, name: str, data: bytes, config: pipelines.Settings | None = None) -> Self:
@@ -124,6 +125,24 @@ class HuggingFaceTokenizer(Tokenizer):
         if special not in self._rules:
             self._rules[special] = pipelines.cut_rule(self.backend, self._proof, special)
         return self._rules[special]
+
+    def counting_rule(self, special: bool) -> re.Pattern[str] | None:
+        if (rule := self.cut_rule(special)) is None or not self._proof.cuts_words:
+            return rule
+        if special not in self._counting_rules:
+            more = cuts.compile_unspanned(
+                cuts.CLAUSE_STOPS,
+                self.backend.get_vocab(with_added_tokens=False).keys(),
+                lambda text: "".join(word.spelling for word in self._words(text)),
+                [token.content for token in self._added.values() if special or not token.special],
+            )
+            self._counting_rules[special] = more and re.compile(f"{rule.pattern}|{more.pattern}")
+        return self._counting_rules[special] or rule
+
+    def _lead_in(self, block: str, special: bool, continued: bool) -> str:
+        if continued and self._proof.cuts_words and block.startswith((*cuts.CLAUSE_STOPS,)):
+            return "a"
+        return super()._lead_in(block, special, continued)
 
     def token_bytes(self, token_id: int) -> bytes:
         return self._spelt_bytes(token_id, self.spelling(token_id))

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import logging
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +109,8 @@ def _why_unusable(name: str, data: bytes) -> str | None:
         )
     if data.startswith(_LFS_POINTER):
         return "is a Git LFS pointer, not the file itself. Run `git lfs pull` in its folder."
+    if re.match(rb'\s*{\s*"config"\s*:\s*{\s*"pattern"', data[:300]):
+        return f"is a Tekken file of Mistral's. {instead} mistral-tekken is built in."
     if len(data) > MAX_FILE_BYTES:
         return f"is over the limit of {MAX_FILE_BYTES // 10**6} MB."
     is_part = Path(name).name in {*SETTINGS, *VOCABULARIES} - {*_SENTENCEPIECES}
@@ -122,8 +126,16 @@ def _settings(name: str, config: bytes | None) -> dict[str, Any]:
         raise TokenprismError(f"{name}'s {CONFIG_FILE} is not a JSON object.") from None
 
 
+@cache
+def silence_pytorch_notice() -> None:
+    """transformers says on import that PyTorch is missing, which tokenizers do not need."""
+    logger = logging.getLogger("transformers")
+    logger.addFilter(lambda record: "PyTorch was not found" not in str(record.msg))
+
+
 def _convert(name: str, folder: Path) -> Tokenizer:
     """Build the tokenizer of a model that has only older vocabulary files."""
+    silence_pytorch_notice()
     from transformers import AutoTokenizer
 
     from tokenprism.tokenizers.huggingface import HuggingFaceTokenizer

@@ -45,6 +45,8 @@ class Proof(NamedTuple):
     """It puts a space in front of a text, so a later block needs a lead-in."""
     unsplit: bool = False
     """Only the vocabulary keeps tokens apart, so a cut holds only where no piece spans it."""
+    cuts_words: bool = False
+    """For counting, it can also be cut inside a word, at punctuation that no piece spans."""
 
 
 def steps(component: Any) -> list[Settings]:
@@ -67,13 +69,17 @@ def in_plain_words(component: Any) -> str | None:
 def cut_rule(backend: Any, proof: Proof, special: bool) -> re.Pattern[str] | None:
     """The proven cuts, less those that an added token or a piece could span."""
     matched = [t for t in backend.get_added_tokens_decoder().values() if special or not t.special]
-    if any(token.rstrip or token.single_word for token in matched):
-        return None
-    if any(token.normalized for token in matched) and steps(backend.normalizer):
+    normalizers = steps(backend.normalizer)
+    if any(token.single_word or _is_respelt(token, normalizers) for token in matched):
         return None
     rules = proof.rules
-    if any(token.lstrip for token in matched):
+    if any(token.lstrip or token.rstrip for token in matched):
         rules = tuple(rule for rule in rules if rule != cuts.LINE_START)
+    if proof.cuts_words:
+        # A block that starts with a stop is taken to follow a word.
+        rules = tuple(f"(?:{rule})(?![{cuts.CLAUSE_STOPS}])" for rule in rules)
+    if ends := "".join(token.content[-1] for token in matched if token.rstrip):
+        rules = tuple(f"(?:{rule})(?<![{re.escape(ends)}])" for rule in rules)
     pieces = _pieces(backend) if proof.unsplit else []
     reserved = [token.content for token in matched]
     if proof.marks_start:
@@ -81,23 +87,38 @@ def cut_rule(backend: Any, proof: Proof, special: bool) -> re.Pattern[str] | Non
     return cuts.compile_rules(rules, [*pieces, *reserved])
 
 
+def _is_respelt(token: Any, normalizers: list[Settings]) -> bool:
+    """Whether an added token can also match other text, once that is normalized."""
+    if not (token.normalized and normalizers):
+        return False
+    # NFC makes no ASCII of other characters but these three.
+    is_safe = token.content.isascii() and not {*token.content} & {*"K;`"}
+    return normalizers != [{"type": "NFC"}] or not is_safe
+
+
 def prove_cuts(backend: Any) -> Proof:
     """An unfamiliar pipeline gets no cuts, and is tokenized whole."""
     normalizers, splitters = steps(backend.normalizer), steps(backend.pre_tokenizer)
     changes, kinds = {s["type"] for s in normalizers}, [s["type"] for s in splitters]
     if changes <= _KEEPING_SPACES and _splits_like_gpt(splitters):
-        rules = cuts.GPT_RULES if changes <= {"NFC"} else (cuts.BEFORE_SPACE,)
+        rules = cuts.GPT_RULES if changes <= {"NFC"} else (cuts.BEFORE_SPACE, cuts.HAN_CLAUSE_END)
         return Proof(rules, marks_start=splitters[-1]["add_prefix_space"])
     if changes <= {"BertNormalizer"} and kinds == ["BertPreTokenizer"]:
         return Proof((cuts.BEFORE_SPACE, cuts.LINE_START, cuts.WORD_END))
+    model = backend.model
+    by_pieces = type(model).__name__ == "Unigram" or (
+        _is_plain_bpe(model) and not model.ignore_merges
+    )
     if _splits_at_whitespace(backend, normalizers, splitters):
-        return Proof((cuts.BEFORE_SPACE, cuts.LINE_START))
+        if kinds == ["Whitespace"]:
+            return Proof((cuts.BEFORE_SPACE, cuts.LINE_START, cuts.HAN_CLAUSE_END))
+        return Proof((cuts.BEFORE_SPACE, cuts.LINE_START), cuts_words=by_pieces)
     marks_start = _marks_start_if_only_marking_spaces(normalizers, splitters)
     if marks_start is not None and _merges_only_known_neighbours(backend):
         return Proof(cuts.GPT_RULES, marks_start, unsplit=True)
     is_converted = normalizers[1:] == _STRIP_AND_SQUEEZE and "Precompiled" in changes
     if (changes <= _KEEPING_SPACES or is_converted) and kinds == ["Metaspace"]:
-        return Proof((cuts.BEFORE_SPACE,) if splitters[0]["split"] else ())
+        return Proof((cuts.BEFORE_SPACE,) if splitters[0]["split"] else (), cuts_words=by_pieces)
     return Proof()
 
 

@@ -1,9 +1,10 @@
 """The adapter for sentencepiece."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from importlib import import_module
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,24 @@ class SentencePieceTokenizer(Tokenizer):
 
     def cut_rule(self, special: bool) -> re.Pattern[str] | None:
         return self._rules[special]
+
+    def count_chunks(
+        self, chunks: Iterable[str], special: bool = False, added: bool = False
+    ) -> Iterator[int]:
+        rest = iter(chunks)
+        head = next(cuts.batches(rest, cuts.LONGEST_STRETCH + 1), []) if self.prefers_whole else []
+        if head and sum(map(len, head)) <= cuts.LONGEST_STRETCH:
+            yield len(self.encode("".join(head), special, added))
+        else:
+            yield from super().count_chunks(chain(head, rest), special, added)
+
+    @property
+    def prefers_whole(self) -> bool:
+        # It adds Unigram's scores up in 32 bits, so a cut changes a few tokens in a million.
+        return not self._is_bpe
+
+    def counting_rule(self, special: bool) -> re.Pattern[str] | None:
+        return self._rules[special] or self._word_ends[special]
 
     def token_bytes(self, token_id: int) -> bytes:
         piece = self.spelling(token_id)
@@ -113,6 +132,11 @@ class SentencePieceTokenizer(Tokenizer):
     def _pickled_whole(self) -> Pickled:
         return type(self), (self.name, self.processor.serialized_model_proto())
 
+    def _lead_in(self, block: str, special: bool, continued: bool) -> str:
+        if continued and block and self._rules[special] is None:
+            return "a"
+        return super()._lead_in(block, special, continued)
+
     def _runs(self, text: str, special: bool) -> list[tuple[str, int | None]]:
         """Each stretch of text, and each control token with its ID."""
         runs = self._control_pattern.split(text) if special and self._controls else [text]
@@ -163,6 +187,18 @@ class SentencePieceTokenizer(Tokenizer):
     @cached_property
     def _lengths(self) -> Integers:
         return length_table(self.vocabulary())
+
+    @cached_property
+    def _word_ends(self) -> dict[bool, re.Pattern[str] | None]:
+        trainer, pieces = self._settings.trainer_spec, self._settings.pieces
+        if trainer.model_type not in (trainer.BPE, trainer.UNIGRAM):
+            return {False: None, True: None}
+        stops, known = " \t\r\n" + cuts.CLAUSE_STOPS, {*self._pieces} - {*self._controls}
+        defined = [piece.piece for piece in pieces if piece.type == piece.USER_DEFINED]
+        return {
+            special: cuts.compile_unspanned(stops, known, self.normalize, reserved)
+            for special, reserved in [(False, defined), (True, [*defined, *self._controls])]
+        }
 
     @cached_property
     def _rules(self) -> dict[bool, re.Pattern[str] | None]:
