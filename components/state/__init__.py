@@ -50,6 +50,8 @@ class Memory:
     on_screen: dict[str, OnScreen] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     text_replaced: bool = False
+    given: dict[str, Any] = field(default_factory=dict)
+    """See `give`."""
     events_in_hand: set[str] = field(default_factory=set)
     events_handled: set[str] = field(default_factory=set)
 
@@ -141,6 +143,23 @@ def put(key: str, value: Any) -> None:
     memory().incoming[key] = value
 
 
+def give(key: str, value: Any) -> None:
+    """Have a widget show `value`, which is kept elsewhere. Call before drawing the widget."""
+    given = memory().given
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    given[key] = value
+
+
+def user_changed(key: str) -> bool:
+    """Whether a widget no longer shows what it was given.
+
+    Its callback is not enough: Streamlit never repeats one that a quick second action cuts short.
+    """
+    given = memory().given
+    return key in given and st.session_state.get(key, given[key]) != given[key]
+
+
 def add_to_link(
     key: str, value: Any, label: str, *, is_typed: bool = False, is_default: bool = False
 ) -> None:
@@ -181,6 +200,7 @@ def replace_text(text: str) -> None:
 def _declare(key: str, default: Any, allowed: Callable[[Any], bool] = lambda _: True) -> Any:
     kept = memory()
     current = st.session_state.get(key, kept.values.get(key, default))
+    has_news = key in kept.incoming
     candidates = [kept.incoming.get(key, current), current]
     value = next((v for v in candidates if _same_shape(v, default) and allowed(v)), default)
     if isinstance(value, str):
@@ -188,10 +208,11 @@ def _declare(key: str, default: Any, allowed: Callable[[Any], bool] = lambda _: 
     elif isinstance(default, float):
         value = float(value)
     # Setting it without need would undo what the user is typing into the widget.
-    if key not in st.session_state or value != current:
+    if has_news or key not in st.session_state or value != current:
         st.session_state[key] = value
     # Only now, as Streamlit may end the run at any use of its session state.
-    kept.incoming.pop(key, None)
+    if has_news:
+        kept.incoming.pop(key, None)
     kept.values[key], kept.defaults[key] = value, default
     return value
 

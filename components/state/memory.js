@@ -43,7 +43,7 @@ function beginSession(session) {
   fromPython = {};
   pushedRevision = undefined;
   refusals = 0;
-  awaitingRestore = Object.keys(read("values", {})).length > 0;
+  awaitingRestore = latest !== undefined || Object.keys(read("values", {})).length > 0;
 }
 
 // Only what Python changed is written, since typing may have got ahead of it.

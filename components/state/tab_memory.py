@@ -6,6 +6,7 @@ state, which comes with every run: a trigger would be lost when that click cuts 
 """
 
 import secrets
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.examples import OPENING
 
 _KEY = "_hidden_tab"
+_PATIENCE_SECONDS = 20
 _mount = static.component("tab_memory", "state/memory.js")
 
 
@@ -26,6 +28,7 @@ class _Tab:
     """What is known of the tab."""
 
     restored: bool = False
+    deadline: float | None = None
     text: str = OPENING
     revision: str = ""
     push: dict[str, str] | None = None
@@ -59,6 +62,20 @@ def rerun_on_reconnection() -> None:
     Otherwise a restarted server would first hear of the tab with the user's next action, and
     have neither the callback for it nor the tab's values.
     """
+
+
+def wait_if_resumed() -> None:
+    """After a restart, draw nothing until the tab answers: defaults would replace its values.
+
+    The answer starts a run, which ends this one. Call in a hidden container.
+    """
+    session, tab = state.memory().session, _tab()
+    # A browser reports a widget that it already shows, with the value that it had.
+    if st.text_input("Session", session, key="_first_session") != session:
+        tab.deadline = tab.deadline or time.monotonic() + _PATIENCE_SECONDS
+        # Each look at the session state lets Streamlit end the run.
+        while not _tab().restored and time.monotonic() < tab.deadline:
+            time.sleep(0.05)
 
 
 def take_link_error() -> str | None:

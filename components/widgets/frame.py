@@ -28,11 +28,8 @@ def run(page: st.Page, pages: Sequence[st.Page]) -> None:
     with st.container(key="app_tools", horizontal=True, vertical_alignment="center"):
         st.html(_NAME, width="content")
         tab_memory.sync()
-        key = state.choice(state.LARGE_TYPE, False, label="Large type")
-        large = st.toggle("Large type", key=key, persist_state="session")
+        switch = st.container(width="content")
         share.share_button(page.title)
-    if large:
-        st.html(_HERE / "large-type.css")
     # On a phone Streamlit folds its own navigation away behind a button.
     with st.container(key="app_pages", horizontal=True, gap=None, wrap=False):
         for each in pages:
@@ -46,7 +43,11 @@ def run(page: st.Page, pages: Sequence[st.Page]) -> None:
     body, hidden = st.container(key="app_page"), st.container(key="_hidden_end")
     with hidden:
         tab_memory.rerun_on_reconnection()
+        tab_memory.wait_if_resumed()
         chosen_models.bind_to_address()
+    key = state.choice(state.LARGE_TYPE, False, label="Large type")
+    if switch.toggle("Large type", key=key, persist_state="session"):
+        st.html(_HERE / "large-type.css")
     with body:
         try:
             page.run()

@@ -17,7 +17,7 @@ from tokenprism.models import Model, find_model
 from tokenprism.tokenizers.base import Tokenizer
 from tokenprism.tokenizers.catalog import DEFAULTS, OFFLINE_DEFAULTS
 
-_WIDGET = "picker_names"
+_WIDGET, _SETS = "picker_names", "picker_sets"
 _IN_LINKS = "tokenizers"
 _STAND_INS = "_picker_stand_ins"
 
@@ -45,6 +45,7 @@ def pick_tokenizers(
     one that `stand_ins` names. What the user asked for is never replaced.
     """
     defaults = list(defaults or DEFAULTS)
+    _take_clicks()
     _take_link(defaults)
     chosen_models.update_address()
     missing = {n: stand_ins[n] for n in defaults if n in stand_ins and pool.find(n).error}
@@ -136,14 +137,29 @@ def _take_link(defaults: list[str]) -> None:
         choose(names if is_choice else None, _explain_absence(absent) if absent else "")
 
 
+def _take_clicks() -> None:
+    names: list[str] = state.memory().given.get(_WIDGET, [])
+    if state.user_changed(_WIDGET):
+        choose(st.session_state[_WIDGET])
+    if state.user_changed(_SETS):
+        choose(model_lists.SETS.get(st.session_state[_SETS]))
+    for maker, models in model_lists.current_by_maker().items():
+        if state.user_changed(key := f"_picker_{maker}"):
+            on, among = st.session_state[key], [model.name for model in models]
+            choose([*(name for name in names if name in on or name not in among), *on])
+
+
 def _multiselect(names: list[str], own: list[str]) -> None:
-    if st.session_state.get(_WIDGET) != names:
-        st.session_state[_WIDGET] = names
-    st.multiselect(
+    given = state.memory().given
+    if _WIDGET in given:  # until then the browser may know better: the server may have restarted
+        state.give(_WIDGET, names)
+    given[_WIDGET] = names
+    shown = st.multiselect(
         "Models or tokenizers",
-        list(dict.fromkeys([*model_lists.names_to_offer(), *own])),
+        list(dict.fromkeys([*model_lists.names_to_offer(), *own, *names])),
+        default=names,
         key=_WIDGET,
-        on_change=lambda: choose(st.session_state[_WIDGET]),
+        on_change=_take_clicks,
         persist_state="session",
         max_selections=MAX_COLUMNS,
         accept_new_options=True,
@@ -153,38 +169,38 @@ def _multiselect(names: list[str], own: list[str]) -> None:
         placeholder="Choose, or type a model or an owner/repo",
         label_visibility="collapsed",
     )
+    if shown != names:
+        st.rerun()
 
 
 def _browse(names: list[str]) -> None:
-    def toggle(key: str, among: list[str]) -> None:
-        on = st.session_state[key]
-        choose([*(name for name in names if name in on or name not in among), *on])
-
     menu = st.popover("By maker", key="picker_browse", on_change="rerun", size="small")
-    if menu.open:
-        for maker, models in model_lists.current_by_maker().items():
-            key, titles = f"_picker_{maker}", {model.name: model.title for model in models}
-            st.session_state[key] = [name for name in names if name in titles]
+    for maker, models in model_lists.current_by_maker().items():
+        key, titles = f"_picker_{maker}", {model.name: model.title for model in models}
+        state.give(key, [name for name in names if name in titles])
+        if menu.open:
             menu.pills(
                 maker,
                 titles,
                 selection_mode="multi",
                 format_func=titles.__getitem__,
                 key=key,
-                on_change=toggle,
-                args=(key, list(titles)),
+                on_change=_take_clicks,
+                persist_state="session",
             )
+    if menu.open:
         menu.caption("Type in the field for an older model, an encoding or a Hugging Face repo.")
 
 
 def _offer_sets(names: list[str]) -> None:
     sets = model_lists.SETS
-    st.session_state["picker_sets"] = next((title for title in sets if sets[title] == names), None)
+    state.give(_SETS, next((title for title in sets if sets[title] == names), None))
     st.pills(
         "Sets of models",
         sets,
-        key="picker_sets",
-        on_change=lambda: choose(sets.get(st.session_state["picker_sets"])),
+        key=_SETS,
+        on_change=_take_clicks,
+        persist_state="session",
         label_visibility="collapsed",
         size="small",
         wrap=False,

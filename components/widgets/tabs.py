@@ -13,12 +13,9 @@ def open_tab(key: str, labels: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
     # st.tabs knows its tabs by label and has no persist_state, so the name is kept beside it.
     widget = f"{key}_labels"
     names = {label: name for name, label in labels.items()}
-
-    def note_click() -> None:
+    if state.user_changed(widget):
         state.put(key, names.get(st.session_state[widget]))
-
     name: str = st.session_state[state.choice(key, next(iter(labels)), labels)]
-    if st.session_state.get(widget) != labels[name]:
-        st.session_state[widget] = labels[name]
-    tabs = st.tabs(list(names), key=widget, on_change=note_click)
+    state.give(widget, labels[name])
+    tabs = st.tabs(list(names), key=widget, on_change="rerun")
     return name, tabs[list(labels).index(name)]
