@@ -50,8 +50,6 @@ class Memory:
     on_screen: dict[str, OnScreen] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     text_replaced: bool = False
-    given: dict[str, Any] = field(default_factory=dict)
-    """See `give`."""
     events_in_hand: set[str] = field(default_factory=set)
     events_handled: set[str] = field(default_factory=set)
 
@@ -141,23 +139,6 @@ def recall(key: str, default: T) -> T:
 def put(key: str, value: Any) -> None:
     """Set a value from anywhere. Its widget shows it from its next declaration on."""
     memory().incoming[key] = value
-
-
-def give(key: str, value: Any) -> None:
-    """Have a widget show `value`, which is kept elsewhere. Call before drawing the widget."""
-    given = memory().given
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    given[key] = value
-
-
-def user_changed(key: str) -> bool:
-    """Whether a widget no longer shows what it was given.
-
-    Its callback is not enough: Streamlit never repeats one that a quick second action cuts short.
-    """
-    given = memory().given
-    return key in given and st.session_state.get(key, given[key]) != given[key]
 
 
 def add_to_link(

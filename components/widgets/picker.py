@@ -8,7 +8,7 @@ import streamlit as st
 
 from components import state
 from components.server import pool
-from components.state import chosen_models
+from components.state import chosen_models, views
 from components.state.chosen_models import choose, chosen
 from components.widgets import literal, model_lists, own_tokenizers
 from tokenprism.errors import TokenprismError
@@ -121,7 +121,7 @@ def add_own_tokenizer(label: str, data: bytes) -> str:
     It shows from the picker's next drawing on.
     """
     choice = chosen()
-    names: list[str] = st.session_state.get(_WIDGET, DEFAULTS) if choice is None else choice
+    names: list[str] = views.given(_WIDGET, DEFAULTS) if choice is None else choice
     name = own_tokenizers.add(label, data)
     if name not in names and len(names) >= MAX_COLUMNS:
         raise TokenprismError(f"At most {MAX_COLUMNS} columns fit. Remove one to add {name}.")
@@ -138,29 +138,24 @@ def _take_link(defaults: list[str]) -> None:
 
 
 def _take_clicks() -> None:
-    names: list[str] = state.memory().given.get(_WIDGET, [])
-    if state.user_changed(_WIDGET):
-        choose(st.session_state[_WIDGET])
-    if state.user_changed(_SETS):
-        choose(model_lists.SETS.get(st.session_state[_SETS]))
+    names: list[str] = views.given(_WIDGET, [])
+    if views.user_changed(_WIDGET):
+        choose(views.shown(_WIDGET))
+    if views.user_changed(_SETS):
+        choose(model_lists.SETS.get(views.shown(_SETS)))
     for maker, models in model_lists.current_by_maker().items():
-        if state.user_changed(key := f"_picker_{maker}"):
-            on, among = st.session_state[key], [model.name for model in models]
+        if views.user_changed(key := f"_picker_{maker}"):
+            on, among = views.shown(key), [model.name for model in models]
             choose([*(name for name in names if name in on or name not in among), *on])
 
 
 def _multiselect(names: list[str], own: list[str]) -> None:
-    given = state.memory().given
-    if _WIDGET in given:  # until then the browser may know better: the server may have restarted
-        state.give(_WIDGET, names)
-    given[_WIDGET] = names
     shown = st.multiselect(
         "Models or tokenizers",
         list(dict.fromkeys([*model_lists.names_to_offer(), *own, *names])),
         default=names,
-        key=_WIDGET,
+        key=views.key_for(_WIDGET, names),
         on_change=_take_clicks,
-        persist_state="session",
         max_selections=MAX_COLUMNS,
         accept_new_options=True,
         filter_mode="contains",
@@ -169,24 +164,25 @@ def _multiselect(names: list[str], own: list[str]) -> None:
         placeholder="Choose, or type a model or an owner/repo",
         label_visibility="collapsed",
     )
-    if shown != names:
+    if shown != names:  # changed just as the server restarted, when it had no callback
         st.rerun()
 
 
 def _browse(names: list[str]) -> None:
     menu = st.popover("By maker", key="picker_browse", on_change="rerun", size="small")
     for maker, models in model_lists.current_by_maker().items():
-        key, titles = f"_picker_{maker}", {model.name: model.title for model in models}
-        state.give(key, [name for name in names if name in titles])
+        titles = {model.name: model.title for model in models}
+        on = [name for name in names if name in titles]
+        key = views.key_for(f"_picker_{maker}", on)
         if menu.open:
             menu.pills(
                 maker,
                 titles,
                 selection_mode="multi",
                 format_func=titles.__getitem__,
+                default=on,
                 key=key,
                 on_change=_take_clicks,
-                persist_state="session",
             )
     if menu.open:
         menu.caption("Type in the field for an older model, an encoding or a Hugging Face repo.")
@@ -194,13 +190,13 @@ def _browse(names: list[str]) -> None:
 
 def _offer_sets(names: list[str]) -> None:
     sets = model_lists.SETS
-    state.give(_SETS, next((title for title in sets if sets[title] == names), None))
+    on = next((title for title in sets if sets[title] == names), None)
     st.pills(
         "Sets of models",
         sets,
-        key=_SETS,
+        default=on,
+        key=views.key_for(_SETS, on),
         on_change=_take_clicks,
-        persist_state="session",
         label_visibility="collapsed",
         size="small",
         wrap=False,

@@ -13,9 +13,13 @@ def open_tab(key: str, labels: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
     # st.tabs knows its tabs by label and has no persist_state, so the name is kept beside it.
     widget = f"{key}_labels"
     names = {label: name for name, label in labels.items()}
-    if state.user_changed(widget):
-        state.put(key, names.get(st.session_state[widget]))
+    # Not by a callback, which Streamlit never repeats if a quick second action cuts it short.
+    given = st.session_state.get(f"_{widget}")
+    if (clicked := st.session_state.get(widget, given)) != given:
+        state.put(key, names.get(str(clicked)))
     name: str = st.session_state[state.choice(key, next(iter(labels)), labels)]
-    state.give(widget, labels[name])
+    if st.session_state.get(widget) != labels[name]:
+        st.session_state[widget] = labels[name]
+    st.session_state[f"_{widget}"] = labels[name]
     tabs = st.tabs(list(names), key=widget, on_change="rerun")
     return name, tabs[list(labels).index(name)]

@@ -79,15 +79,15 @@ def test_a_page_has_its_own_defaults_until_the_user_chooses(offline):
     app = picker(defaults=["llama3"])
     app.session_state["defaults"] = ["mistral-v3"]
     assert shown(app.run()) == ["mistral-v3"]
-    app.multiselect(key="picker_names").select("llama4").run()
+    app.multiselect[-1].select("llama4").run()
     app.session_state["defaults"] = ["llama3"]
     assert shown(app.run()) == ["mistral-v3", "llama4"]
 
 
 def test_a_set_takes_one_click(offline):
     app = picker(["llama3"])
-    app.button_group(key="picker_sets").set_value("Open models").run()
-    assert app.multiselect(key="picker_names").value == SETS["Open models"]
+    app.button_group[0].set_value("Open models").run()
+    assert app.multiselect[-1].value == SETS["Open models"]
 
 
 def test_uploads_of_one_name_are_all_kept(offline):
@@ -109,7 +109,7 @@ def test_a_link_made_with_an_own_tokenizer_opens_calmly(own, offline):
 def test_a_ninth_column_is_left_out_by_name(offline):
     names = [name for name, model in MODELS.items() if model.tokenizer.name == "mistral-tekken"][:9]
     app = picker(names)
-    assert app.multiselect(key="picker_names").value == names[:8]
+    assert app.multiselect[-1].value == names[:8]
     assert f"left out: {names[8]}" in notices(app)
 
 
