@@ -2,6 +2,7 @@
 
 Prints a Markdown table of seconds. The inputs are FLORES-200 sentences in several languages,
 which nothing was tuned on. Python and the page are warm; the command line starts a process.
+`--small` runs only the small inputs.
 """
 
 import csv
@@ -23,6 +24,7 @@ import tokenprism
 from benchmarks.common import best_of, sample, source
 from tests.browser import compare
 from tests.servers import serve
+from tokenprism.images.catalog import DEFAULT_MODELS
 from tokenprism.images.reading import image_size
 from tokenprism.languages.measuring import measure
 from tokenprism.languages.own.files import read_translations
@@ -38,7 +40,7 @@ class Case:
     command: list[object]
     page: Callable[[Page], Callable[[], None]] | None = None
     """Gets the page ready, and returns what is to be timed."""
-    path: str = "/"
+    path: str = f"/?t={NAME}"
 
 
 def mixed_text(size: int) -> str:
@@ -67,7 +69,7 @@ def text_cases(folder: Path, size: int) -> list[Case]:
 
         def timed() -> None:
             with page.expect_download():
-                compare.column(page, NAME).get_by_role("button", name="CSV").click()
+                page.locator("[data-export=csv]").first.dispatch_event("click")
 
         return timed
 
@@ -113,14 +115,17 @@ def images_case(folder: Path, number: int) -> Case:
     for file in files:
         file.write_bytes(photo.getvalue())
 
+    model = DEFAULT_MODELS[0]
+    tokens = tokenprism.image_tokens(4000, 2250, model).tokens
+
     def count() -> None:
         for file in files:
-            tokenprism.image_tokens(*image_size(file.read_bytes(), file.name), "gpt-4o")
+            tokenprism.image_tokens(*image_size(file.read_bytes(), file.name), model)
 
     def upload(page: Page) -> Callable[[], None]:
         def timed() -> None:
             page.locator("input[type=file]").first.set_input_files(files)
-            page.locator('[data-model="gpt-4o"][data-tokens="1105"]').first.wait_for()
+            page.locator(f'[data-model="{model}"][data-tokens="{tokens}"]').first.wait_for()
             page.locator('[data-test-script-state="notRunning"]').wait_for()
 
         return timed
@@ -151,7 +156,27 @@ def translations_case(folder: Path, rows: int) -> Case:
         return timed
 
     command = ["languages", file, "-t", NAME]
-    return Case(f"Translations, {rows:,} rows", count, command, upload, "/languages")
+    return Case(f"Translations, {rows:,} rows", count, command, upload, f"/languages?t={NAME}")
+
+
+def dataset_case(folder: Path, rows: int) -> Case:
+    lines, tokenizer = mixed_text(100_000).splitlines(), tokenprism.load(NAME)
+    texts = [f"{lines[number % len(lines)]} {number}" for number in range(rows)]
+    file = folder / f"{rows}.jsonl"
+    file.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), "utf-8")
+
+    def upload(page: Page) -> Callable[[], None]:
+        page.get_by_role("tab", name="Data set").click()
+        page.get_by_text("of 800 rows").wait_for()
+
+        def timed() -> None:
+            page.locator(".st-key-files_dataset input[type=file]").set_input_files(file)
+            page.get_by_text(f"of {rows:,} rows").wait_for()
+
+        return timed
+
+    work = partial(tokenizer.count_many, texts)
+    return Case(f"Data set, {rows:,} rows", work, ["dataset", file], upload, f"/files?t={NAME}")
 
 
 def run(arguments: list[object]) -> None:
@@ -179,8 +204,9 @@ def main() -> None:
         cases = [case for pair in zip(*by_size, strict=True) for case in pair]
         cases += [images_case(folder, 1), images_case(folder, 50)]
         cases += [translations_case(folder, 50), translations_case(folder, 20_000)]
+        cases += [dataset_case(folder, 50), dataset_case(folder, 100_000)]
         print("| Feature | Python | Command line | Page |\n|---|--:|--:|--:|")
-        for case in cases:
+        for case in cases[::2] if "--small" in sys.argv else cases:
             python, command = best_of(2, case.python), best_of(2, partial(run, case.command))
             with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
                 shown = in_page(page, server.url, case)

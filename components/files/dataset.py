@@ -103,22 +103,22 @@ def _show_notes(found: DatasetCount, totals: ModelTotals) -> None:
 
 
 def _show_summary(found: DatasetCount) -> None:
-    st.table(
-        [
-            {
-                "Model": literal.markdown(totals.model.title),
-                "Rows": f"{totals.lengths.rows:,}",
-                "Tokens": str(totals.total),
-                "Median": str(totals.figure(totals.lengths.percentile(50))),
-                "p95": str(totals.figure(totals.lengths.percentile(95))),
-                "p99": str(totals.figure(totals.lengths.percentile(99))),
-                "Longest": str(totals.figure(totals.lengths.longest)),
-                "Price": literal.markdown(totals.written_price() or "unknown"),
-            }
-            for totals in found.totals
-        ],
-        border="horizontal",
-    )
+    rows = [
+        {
+            "Model": literal.markdown(totals.model.title),
+            "Rows": f"{totals.lengths.rows:,}",
+            "Tokens": str(totals.total),
+            "Median": str(totals.figure(totals.lengths.percentile(50))),
+            "p95": str(totals.figure(totals.lengths.percentile(95))),
+            "p99": str(totals.figure(totals.lengths.percentile(99))),
+            "Longest": str(totals.figure(totals.lengths.longest)),
+            "Price": literal.markdown(totals.written_price() or "unknown"),
+        }
+        for totals in found.totals
+    ]
+    # So that a narrow screen does not part a number from its sign.
+    unbroken = [{name: cell.replace(" ", "\xa0") for name, cell in row.items()} for row in rows]
+    st.table(unbroken, border="horizontal")
 
 
 def _pick_model(found: DatasetCount) -> int:

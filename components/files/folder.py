@@ -1,6 +1,7 @@
 """The Folder tab: will it fit, and what takes the room?"""
 
 import io
+import secrets
 from collections.abc import Sequence
 
 import streamlit as st
@@ -10,6 +11,7 @@ from components.compare.sources import open_in_compare
 from components.files import charts
 from components.files.examples import example_folder
 from components.files.inputs import LoadedModel, Progress, counted_once, show_problems
+from components.server import upload_memory
 from components.widgets import literal
 from components.widgets.charts import show_chart
 from components.widgets.downloads import download_button
@@ -26,6 +28,7 @@ from tokenprism.text import plural, printable
 from tokenprism.tokenizers.loading import figure_of
 
 _TYPES_OFF = "files_types_off"
+_CLEARED = "_files_uploaders"
 _MAX_TYPES = 24
 _OTHER = "other types"
 
@@ -34,15 +37,20 @@ def show_folder(models: list[LoadedModel]) -> None:
     results, inputs = st.columns([3, 1], gap="medium")
     with inputs:
         example = st.empty()
-        uploads = kept_uploads("A folder", "files_folder", accept_multiple_files="directory")
+        fresh = st.session_state.get(_CLEARED, "")
+        uploads = kept_uploads(
+            "A folder", f"files_folder{fresh}", accept_multiple_files="directory"
+        )
         uploads += kept_uploads(
             "A zip, or several files",
-            "files_several",
+            f"files_several{fresh}",
             help="A browser sends every file of a folder, ignored or not. A zip is faster.",
         )
         encoding = pick_encoding("files_encoding", help="For files that are not Unicode.")
     if uploads:
         state.left_out("your files")
+        if example.button("Remove all files", icon=":material/close:", type="tertiary"):
+            _clear(uploads, fresh)
     else:
         example.caption("This is an example, a made-up ferry company's code. Try your own:")
     with results:
@@ -59,6 +67,17 @@ def show_folder(models: list[LoadedModel]) -> None:
             _show_counts(listing, counts, models, encoding)
         elif not listing.problems:
             st.info(f"There are no text files to count. {listing.skipped_sentence()}")
+
+
+def _clear(uploads: list[Upload], fresh: str) -> None:
+    """An uploader lets go of a folder's files only one by one, so new uploaders take its place."""
+    for upload in uploads:
+        upload_memory.free(upload.id)
+    for key in list(map(str, st.session_state)):
+        if key.startswith((f"_files_folder{fresh}_", f"_files_several{fresh}_")):
+            del st.session_state[key]
+    st.session_state[_CLEARED] = f"_{secrets.token_hex(4)}"
+    st.rerun()
 
 
 def _count(

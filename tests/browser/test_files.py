@@ -51,6 +51,10 @@ def test_a_folder_then_a_zip(open_page, tmp_path):
     page.mouse.click(box["x"] + box["width"] - 70, box["y"] + 52, delay=50)
     expect(page.locator("textarea").first).to_have_value(text)
 
+    page.get_by_role("link", name="Files").click()
+    page.get_by_role("button", name="Remove all files").click()
+    expect(page.get_by_text("This is an example")).to_be_visible()
+
 
 def test_a_data_set(open_page):
     page = open_page("/files?t=llama-3.3-70b")

@@ -52,6 +52,6 @@ def test_claude_is_marked_and_lends_no_ids(monkeypatch):
     app = open_app("files", address=["claude-opus-4-5"])
     assert app.subheader[0].value.startswith("≈ ")
     app.session_state["files_tab"] = "dataset"
-    assert rerun(app).table[0].value["Tokens"][0].startswith("≈ ")
+    assert rerun(app).table[0].value["Tokens"][0].startswith("≈")
     assert not app.error
     assert not any("data-id=" in one.proto.body for one in app.get("html")[1:])
