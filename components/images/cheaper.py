@@ -75,7 +75,7 @@ def _show_samplings(quotes: list[Quote], settings: Settings) -> None:
 
 def _tokens(quote: Quote) -> str:
     if quote.count is None:
-        return "not counted"
+        return markdown(quote.refusal or "")
     figure, context = quote.count.figure, quote.model.context
     text = f"{figure} tokens"
     if quote.price:

@@ -8,9 +8,10 @@ import streamlit as st
 from components.images.previews import Previews
 from components.state import choice, left_out, private
 from components.widgets.literal import markdown, show_error
+from components.widgets.model_lists import names_to_offer
 from components.widgets.uploads import Upload, kept_uploads
 from tokenprism.errors import TokenprismError
-from tokenprism.images.catalog import AUTO, DEFAULT_MODELS, DETAILS, IMAGE_MODELS, QWEN, rules_of
+from tokenprism.images.catalog import AUTO, DEFAULT_MODELS, DETAILS, QWEN, rules_of
 from tokenprism.images.cheaper import SAMPLINGS
 from tokenprism.images.limits import MAX_SIDE, MAX_VIDEO_BYTES
 from tokenprism.images.media import Media, read_media
@@ -80,8 +81,7 @@ def pick_models(files: dict[str, Media]) -> tuple[dict[str, Model], Settings]:
         key = choice("images_models", list(DEFAULT_MODELS))
         names = st.multiselect(
             "Models",
-            list(IMAGE_MODELS),
-            format_func=lambda name: IMAGE_MODELS[name].title if name in IMAGE_MODELS else name,
+            _names_to_offer(),
             key=key,
             persist_state="session",
             accept_new_options=True,
@@ -104,6 +104,12 @@ def pick_models(files: dict[str, Media]) -> tuple[dict[str, Model], Settings]:
     with budget:
         has_budget = any(rules_of(model).source is QWEN for model in models.values())
         return models, Settings(detail, fps, _qwen_budget() if has_budget else None)
+
+
+@cache
+def _names_to_offer() -> list[str]:
+    """In the shared picker's order, in which Enter takes the name that was typed."""
+    return [name for name in names_to_offer() if find_model(name).image_rule]
 
 
 def _find_models(names: list[str]) -> dict[str, Model]:

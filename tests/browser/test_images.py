@@ -75,6 +75,10 @@ def test_the_example_then_a_typed_size(page):
     choose(page, "Detail", "low")
     expect_tokens(page, "gpt-4o", 85)
 
+    page.get_by_role("combobox", name="Models").fill("gpt-5")  # a part of many newer names
+    page.keyboard.press("Enter")
+    expect_tokens(page, "gpt-5", 70)
+
 
 def test_many_files_with_a_broken_one(page):
     marked_up = "=<i>**a**.jpg"

@@ -136,13 +136,19 @@ def test_every_row_names_a_rule_and_every_rule_has_a_row():
     [
         ("o3-mini", "takes no images"),
         ("o200k_base", "is a vocabulary"),
-        ("gemma3:27b", "No rule is known"),
+        ("gemma3n:e4b", "No rule is known"),
         ("someone/some-model", "No rule is known"),
     ],
 )
 def test_a_model_without_a_rule_is_refused_for_its_own_reason(model, cause):
     with pytest.raises(RefusedError, match=cause):
         image_tokens(100, 100, model)
+
+
+def test_gemma_3_gives_any_picture_what_its_model_card_says():
+    for size in ((20, 20), (4032, 3024)):
+        count = image_tokens(*size, "gemma3:4b")
+        assert (count.tokens, count.layout.picture) == (256, (896, 896))
 
 
 def test_estimates_are_labelled():

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tokenprism.images.rules import claude, gemini, llama, mistral, openai, qwen, voyage
+from tokenprism.images.rules import claude, gemini, gemma, llama, mistral, openai, qwen, voyage
 from tokenprism.images.rules.base import ImageRule, RefusedError, VideoRule
 from tokenprism.models import MODELS, Model
 
@@ -38,6 +38,7 @@ CLAUDE = RuleSource(
 CLAUDE_EARLIER = CLAUDE._replace(date="2025")
 GEMINI = RuleSource("Google", "https://ai.google.dev/gemini-api/docs/media-resolution", "2027-01")
 GEMINI_CROPS = GEMINI._replace(url="https://ai.google.dev/gemini-api/docs/image-understanding")
+GEMMA = RuleSource("Google", "https://ai.google.dev/gemma/docs/core/model_card_3", "2027-01")
 VOYAGE = RuleSource("Voyage AI", "https://docs.voyageai.com/docs/multimodal-embeddings", "2027-01")
 QWEN = RuleSource("Qwen", "https://huggingface.co/docs/transformers/model_doc/qwen2_vl", "2027-01")
 MISTRAL = RuleSource("Mistral", "https://github.com/mistralai/mistral-common", "2027-01")
@@ -128,6 +129,7 @@ RULES = {
                                _frames(32, auto=256, low=64, medium=256, high=256),
                                f"{ROUGH} It has billed pictures at a flat 258."),
     "gemini-2.0": PictureRules(GEMINI_CROPS, {AUTO: gemini.Crops()}, _frames(32, auto=263), ROUGH),
+    "gemma-3": PictureRules(GEMMA, {AUTO: gemma.OneSquare(896, 56)}),
 
     "voyage-multimodal-3.5": PictureRules(VOYAGE, {AUTO: voyage.Pixels()},
                                           {AUTO: voyage.VoyageFrames()}, max_file_bytes=20_000_000),
