@@ -135,7 +135,7 @@ def test_the_download_gives_the_promised_count(page):
 
     choose(page, "Model to save on", "Gemini 3.8 Flash")  # which costs the same at any size
     expect(page.get_by_text("No smaller size costs less than ≈ 1,120 tokens")).to_be_visible()
-    expect(page.get_by_role("row", name="low")).to_contain_text("≈ 280 tokens, ≈ $0.00042")
+    expect(page.get_by_role("row", name="low ≈ 280 tokens, ≈ $0.00042")).to_be_visible()
 
 
 def test_video_and_its_sampling(page):

@@ -66,8 +66,8 @@ def test_an_unknown_price_is_not_zero_and_can_be_given():
     assert (price(count).per_call, str(price(count))) == (None, "unknown")
     assert price(count, rates=Rates(cached_input=1, output=1)).per_call is None
     assert cost_of(find_model("llama3"), 5) is None
-    assert price(count, rates=Rates(input=1e6, output=0)).per_call == 1
-    assert str(price(count, rates=Rates(input=1e6))) == "≥ $1.00"
+    assert price(count, rates=Rates(input=1e6, output=0)).per_call == 2  # with the start token
+    assert str(price(count, rates=Rates(input=1e6))) == "≥ $2.00"
     with pytest.raises(TokenprismError, match="from 0 up"):
         Rates(input=-1)
 

@@ -70,6 +70,7 @@ def test_every_command_gives_each_name_its_tokenizers_count(names, tokenizer, tm
     table.write_text(f"en,de\n{TEXT},{TEXT}\n")
     [expected] = json.loads(run("count", "-t", tokenizer, "--json").stdout)
     [with_added] = json.loads(run("count", "-t", tokenizer, "--added", "--json").stdout)
+    bare_prompt = json.dumps({"prompt": TEXT})
     for name in names[tokenizer]:
         results = [
             run("count", "-t", name, "--json"),
@@ -77,10 +78,12 @@ def test_every_command_gives_each_name_its_tokenizers_count(names, tokenizer, tm
             run("trim", "-t", name, "--max", "50", "--json"),
             run("split", "-t", name, "--max", "50", "--json"),
             run("languages", str(table), "-t", name, "--json"),
-            run("request", "-m", name, "--json", stdin=json.dumps({"prompt": TEXT})),
         ]
         counts = {record["tokens"] for result in results for record in json.loads(result.stdout)}
         assert counts == {expected["tokens"]}, name
+        # A server puts an open model's start token before a bare prompt.
+        [prompt] = json.loads(run("request", "-m", name, "--json", stdin=bare_prompt).stdout)
+        assert prompt["tokens"] in (expected["tokens"], with_added["tokens"]), name
         # A data set for an embedding model is counted with what that model adds.
         [rows] = json.loads(
             run("dataset", str(table), "--column", "en", "-t", name, "--json").stdout
@@ -140,8 +143,8 @@ def test_a_new_model_is_one_row(tmp_path):
     assert json.loads(printed) == [
         "mistral-tekken",
         3,
-        ["The input is over the model's input limit of 400 tokens, by 50."],
-        pytest.approx((450 * 2 + 10 * 10) / 1e6),
+        ["The input is over the model's input limit of 400 tokens, by 51."],
+        pytest.approx((451 * 2 + 10 * 10) / 1e6),  # 450 words and the start token
     ]
 
 
