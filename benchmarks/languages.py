@@ -17,14 +17,11 @@ ARCHIVE = SHARED / "flores" / "flores200_dataset.tar.gz"
 BARS = ".barlayer .point"
 
 # Milliseconds from a key to the frame that shows its count.
-TIME_A_KEY = """async () => {
-  const find = (root, selector) => root.querySelector(selector) ?? [...root.querySelectorAll("*")]
-    .map((element) => element.shadowRoot && find(element.shadowRoot, selector)).find(Boolean);
-  const area = find(document, "textarea"), column = find(document, "[data-count]");
+TIME_A_KEY = """async (column, area) => {
   const before = column.dataset.count, start = performance.now();
   area.value += " a";
   area.dispatchEvent(new InputEvent("input"));
-  while (column.dataset.count === before) await new Promise(requestAnimationFrame);
+  while ((column.dataset.count ?? before) === before) await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }"""
 
@@ -65,16 +62,21 @@ def opening(browser: Browser, url: str) -> None:
     page.close()
 
 
+def time_a_key(page: Page) -> float:
+    area = page.locator("textarea").first.element_handle()
+    return float(page.locator("[data-count]").first.evaluate(TIME_A_KEY, area))
+
+
 def typing_meanwhile(browser: Browser, url: str) -> None:
     typist, counter = compare_page(browser, url), browser.new_context().new_page()
-    idle = [typist.evaluate(TIME_A_KEY) for _ in range(40)]
-    counter.goto(f"{url}/languages")
+    idle = [time_a_key(typist) for _ in range(40)]
+    counter.goto(f"{url}/languages?t=o200k_base&t=cl100k_base")  # Claude would take minutes.
     counter.get_by_text("Your translations", exact=True).click()
     counter.locator("input[type=file]").first.set_input_files(ARCHIVE)
     counter.get_by_text("Counting with").wait_for()
     busy = []
     while not counter.locator(BARS).count():
-        busy.append(typist.evaluate(TIME_A_KEY))
+        busy.append(time_a_key(typist))
     print(
         f"A key in another tab: {statistics.median(idle):.0f} ms idle; during the run"
         f" {statistics.median(busy):.0f} ms, at worst {max(busy):.0f} ms ({len(busy)} keys)"

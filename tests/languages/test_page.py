@@ -9,9 +9,12 @@ import pytest
 from components.languages import texts, views
 from components.state import links
 from components.widgets.uploads import Upload
+from tests.components import conftest
 from tests.components.apps import open_app, rerun
 from tests.languages.files import count
 from tokenprism.languages.names import flores_names
+
+offline = conftest.offline
 
 
 @pytest.fixture
@@ -103,3 +106,9 @@ def test_a_language_that_shares_no_row_is_not_called_unknown(uploads):
     app = open_languages("llama3", "llama4", text="own", tab="one_against_another")
     assert "with no row in common with the baseline: 1 of 2" in said(app)
     assert "unknown" not in said(app)
+
+
+def test_with_no_network_the_sample_has_a_built_in_model_under_its_own_name(offline, downloaded):
+    assert not open_languages(text="sample").error
+    names = {row["tokenizer"] for row in downloaded()}
+    assert names == {"llama-4-maverick", "claude-opus-5-6", "mistral-tekken"}
