@@ -108,6 +108,8 @@ def test_a_restart_loses_neither_settings_nor_the_next_action(visit):
     expect(page.get_by_text("Connecting", exact=True)).to_be_visible()
     with serve(port=port):
         expect(word).to_be_enabled()
+        type_model(page, "llama4")
+        expect_counts(page, "low tide", ["llama3", "llama4"])
         upload(page, "price.txt", "Café, £5".encode("utf-16"))
         expect(editor(page)).to_have_value("Café, £5")
         upload(page, "sign.txt", "Прилив ".encode() + b"\xff!")
@@ -116,7 +118,6 @@ def test_a_restart_loses_neither_settings_nor_the_next_action(visit):
         page.get_by_role("option", name="bad bytes replaced").click()
         expect(editor(page)).to_have_value("Прилив \ufffd!")
         editor(page).fill("high tide")
-        type_model(page, "llama4")
         expect_counts(page, "high tide", ["llama3", "llama4"])
         share_link(page, with_text=True)
         for held in ("high tide", "owl", "Spaces, IDs", "llama3, llama4"):
