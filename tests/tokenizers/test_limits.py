@@ -45,11 +45,8 @@ def test_an_endless_stretch_with_no_cut_is_refused(name, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "unit"),
     [
-        ("tiny-unigram.model", "the blue bag.\n"),
-        *[
-            (f"tiny-{name}", "猫猫，猫。")
-            for name in ["unigram.model", "t5", "mt5", "whitespace", "bytelevel-nfkc"]
-        ],
+        ("tiny-t5", "the blue bag.\n"),
+        *[(f"tiny-{name}", "猫猫，猫。") for name in ["t5", "mt5", "whitespace", "bytelevel-nfkc"]],
     ],
 )
 def test_a_log_or_a_line_of_chinese_past_the_limit_is_still_counted(name, unit, monkeypatch):
@@ -66,12 +63,14 @@ def test_a_log_or_a_line_of_chinese_past_the_limit_is_still_counted(name, unit, 
     assert most - 1 <= count("".join(trim_stream(tokenizer, units, most))) <= most
 
 
-def test_a_unigram_model_takes_a_text_within_the_limit_whole(monkeypatch):
+def test_a_unigram_model_takes_a_text_whole_or_not_at_all(monkeypatch):
     tokenizer, lines = at_hand("tiny-unigram.model"), ["the blue bag.\n"] * 10_000
-    monkeypatch.setattr(tokenizer, "counting_rule", lambda special: pytest.fail("It was cut."))
     expected = len(reference(tokenizer.name)("".join(lines), added=True))
     assert sum(tokenizer.count_chunks(lines, added=True)) == expected
     assert sum(tokenizer.count_chunks([], added=True)) == 1
+    monkeypatch.setattr(cuts, "LONGEST_STRETCH", 120_000)
+    with pytest.raises(cuts.NoCutError):
+        sum(tokenizer.count_chunks(lines))
 
 
 def test_a_lone_cut_is_found_wherever_it_is(monkeypatch):

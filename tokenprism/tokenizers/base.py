@@ -176,11 +176,6 @@ class Tokenizer(ABC):
         """
         return self.cut_rule(special)
 
-    @property
-    def prefers_whole(self) -> bool:
-        """Whether that rounding can change a count, so that only a text past the limit is cut."""
-        return False
-
     @abstractmethod
     def token_bytes(self, token_id: int) -> bytes:
         """The bytes that a token stands for. Raises KeyError for an unassigned ID."""

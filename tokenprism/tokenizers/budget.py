@@ -39,13 +39,13 @@ def trim_stream(
     left = _own_budget(tokenizer, max_tokens, added, least=0)
     parts = (repair_surrogates("".join(batch)) for batch in cuts.batches(text, _MARGIN))
     held, at, continued = "", 0, False
-    reach, may_cut = min(8 * left + _MARGIN, _TRIM_STEP), not tokenizer.prefers_whole
+    reach = min(8 * left + _MARGIN, _TRIM_STEP)
     while True:
         while len(held) - at <= reach and (part := next(parts, None)) is not None:
             held, at = held[at:] + part, 0
         window, is_last = held[at : at + reach], len(held) - at <= reach
         is_long = reach >= _TRIM_STEP and not is_last
-        rule = tokenizer.counting_rule(False) if may_cut and is_long else None
+        rule = tokenizer.counting_rule(False) if is_long else None
         if cut := rule and (rule.search(window, reach // 2) or rule.search(window, 1)):
             block = window[: cut.start()]
             if (tokens := tokenizer.count_block(block, False, continued)) <= left:
@@ -59,12 +59,9 @@ def trim_stream(
             chunk = cutter.take(0, 0, left, prefer_breaks_after=None)
             yield chunk.text if chunk else ""
             return
-        if reach < cuts.LONGEST_STRETCH:
-            reach = min(4 * reach, cuts.LONGEST_STRETCH)
-        elif not may_cut:
-            reach, may_cut = _TRIM_STEP, True
-        else:
+        if reach >= cuts.LONGEST_STRETCH:
             raise cuts.NoCutError
+        reach = min(4 * reach, cuts.LONGEST_STRETCH)
 
 
 def chunks(

@@ -1,10 +1,9 @@
 """The adapter for sentencepiece."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from importlib import import_module
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -43,23 +42,9 @@ class SentencePieceTokenizer(Tokenizer):
     def cut_rule(self, special: bool) -> re.Pattern[str] | None:
         return self._rules[special]
 
-    def count_chunks(
-        self, chunks: Iterable[str], special: bool = False, added: bool = False
-    ) -> Iterator[int]:
-        rest = iter(chunks)
-        head = next(cuts.batches(rest, cuts.LONGEST_STRETCH + 1), []) if self.prefers_whole else []
-        if head and sum(map(len, head)) <= cuts.LONGEST_STRETCH:
-            yield len(self.encode("".join(head), special, added))
-        else:
-            yield from super().count_chunks(chain(head, rest), special, added)
-
-    @property
-    def prefers_whole(self) -> bool:
-        # It adds Unigram's scores up in 32 bits, so a cut changes a few tokens in a million.
-        return not self._is_bpe
-
     def counting_rule(self, special: bool) -> re.Pattern[str] | None:
-        return self._rules[special] or self._word_ends[special]
+        # It adds Unigram's scores up in 32 bits, so a cut would change a few tokens in a million.
+        return (self._rules[special] or self._word_ends[special]) if self._is_bpe else None
 
     def token_bytes(self, token_id: int) -> bytes:
         piece = self.spelling(token_id)
@@ -190,9 +175,7 @@ class SentencePieceTokenizer(Tokenizer):
 
     @cached_property
     def _word_ends(self) -> dict[bool, re.Pattern[str] | None]:
-        trainer, pieces = self._settings.trainer_spec, self._settings.pieces
-        if trainer.model_type not in (trainer.BPE, trainer.UNIGRAM):
-            return {False: None, True: None}
+        pieces = self._settings.pieces
         stops, known = " \t\r\n" + cuts.CLAUSE_STOPS, {*self._pieces} - {*self._controls}
         defined = [piece.piece for piece in pieces if piece.type == piece.USER_DEFINED]
         return {
