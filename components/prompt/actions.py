@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from components.prompt import wire
@@ -14,10 +15,13 @@ from tokenprism.models import Model, find_model
 from tokenprism.prompts import opening, restructuring
 from tokenprism.prompts.draft import Draft, Editable
 from tokenprism.prompts.savings import offers
+from tokenprism.requests.json_fields import Path
 from tokenprism.text import printable
 
 Change = Mapping[str, Any]
 Answer = dict[str, Any]
+
+_TOGETHER = "A tool call and its results go together, as APIs refuse one without the other."
 
 
 def act(editing: Editing, change: Change) -> Answer:
@@ -31,18 +35,24 @@ def act(editing: Editing, change: Change) -> Answer:
 
 
 def _switch(editing: Editing, change: Change) -> Answer:
-    editing.use(editing.draft.switched(map(wire.path_of, change["items"]), bool(change["on"])))
-    return {}
+    asked, on = set(map(wire.path_of, change["items"])), bool(change["on"])
+    items = _with_exchanges(editing, asked)
+    editing.use(editing.draft.switched(items, on))
+    return {} if on or items == asked else {"notice": _TOGETHER}
 
 
 def _remove(editing: Editing, change: Change) -> Answer:
-    path, draft, selected = wire.path_of(change["item"]), editing.draft, editing.selected
-    editing.use(draft.without(path))
-    moved = selected and draft.switched(draft.off, True).switched([path], False).path_in_body(
-        selected.path
-    )
+    draft, selected = editing.draft, editing.selected
+    items = _with_exchanges(editing, {wire.path_of(change["item"])})
+    editing.use(draft.without(*items))
+    moved = selected and replace(draft, off=frozenset(items)).path_in_body(selected.path)
     editing.selected = selected._replace(path=moved) if selected and moved else None
-    return {"notice": f"Removed “{change['label']}”."}
+    return {"notice": f"Removed “{change['label']}”." + (f" {_TOGETHER}" if len(items) > 1 else "")}
+
+
+def _with_exchanges(editing: Editing, items: set[Path]) -> set[Path]:
+    request = editing.draft.read(editing.model_name, with_off=True)
+    return restructuring.tool_exchanges(request, items)
 
 
 def _add(editing: Editing, change: Change) -> Answer:
@@ -95,7 +105,7 @@ def _trim(editing: Editing, change: Change) -> Answer:
 def _open(editing: Editing, change: Change) -> Answer:
     how, model = change["how"], _model(editing)
     named = [(str(piece["name"]), _text_of(piece, change)) for piece in change["pieces"]]
-    drafts = [_recognised(name, text, how, model) for name, text in named]
+    drafts = [_recognised(name, text, change, model) for name, text in named]
     names = ", ".join(printable(name) or "the pasted text" for name, _ in named)
     if how == "add":
         editing.use(opening.combine([editing.draft, *drafts], model))
@@ -103,10 +113,11 @@ def _open(editing: Editing, change: Change) -> Answer:
     draft, file = opening.combine(drafts, model), named[0][0] if len(named) == 1 else ""
     if how == "other":
         return {"other": {"draft": wire.draft_record(draft), "name": file}}
-    if change.get("model"):
-        draft = restructuring.with_model(draft, change["model"]).settled()
-        editing.model_name = str(change["model"])
-    editing.use(draft)
+    if model_name := str(change.get("model") or ""):
+        draft = restructuring.with_model(draft, model_name).settled()
+    elif (suited := opening.model_for(draft, model)) != model:
+        model_name = suited.name
+    editing.use(draft, model_name)
     editing.first, editing.selected, editing.unread = draft, None, {}
     what = names if any(name for name, _ in named) else "a prompt"
     return {"opened": {"name": file}, "notice": f"Opened {what}, read as {editing.read_as}."}
@@ -119,11 +130,13 @@ def _text_of(piece: Mapping[str, str], change: Change) -> str:
     return decode_text(data, piece["name"], change.get("encoding") or None).text
 
 
-def _recognised(name: str, text: str, how: str, model: Model) -> Draft:
+def _recognised(name: str, text: str, change: Change, model: Model) -> Draft:
+    if change["how"] == "text" or change.get("is_text"):
+        return Draft.of(text, is_json=False)
     try:
-        return Draft.of(text, False) if how == "text" else opening.recognise(name, text, model.name)
+        return opening.recognise(name, text, model.name)
     except TokenprismError:
-        if how == "link":  # its reader cannot mend it first, and must not lose it
+        if change.get("from_link"):  # its reader cannot mend it first, and must not lose it
             return Draft.of(text, is_json=False)
         raise
 

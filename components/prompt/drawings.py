@@ -161,7 +161,9 @@ def _link(place: Editable, at: int, label: str) -> str:
 
 
 def _saving(tokens: int) -> str:
-    return f' <b class="{"less" if tokens > 0 else "more"}">{signed(-tokens) or "±0"}</b>'
+    if not tokens:
+        return " <b>±0</b>"
+    return f' <b class="{"less" if tokens > 0 else "more"}">{signed(-tokens)}</b>'
 
 
 def _button(message: Mapping[str, Any], html: str, kind: str) -> str:

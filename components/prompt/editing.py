@@ -40,12 +40,12 @@ class Editing:
         is_on = self.draft.is_on(self.selected.path)
         return self.titles[self.selected] + ("" if is_on else " (switched off)")
 
-    def use(self, draft: Draft) -> None:
-        """Take another draft, unless it cannot be read."""
-        request = draft.read(self.model_name, with_off=True)
+    def use(self, draft: Draft, model_name: str = "") -> None:
+        """Take another draft, and a model for it if it names none, unless it cannot be read."""
+        request = draft.read(model_name or self.model_name, with_off=True)
         check_length(request.characters)
         if draft.off:
-            draft.read(self.model_name)
+            draft.read(request.model)
         self.draft, self.model_name, self.read_as = draft, request.model, str(request.api)
         self.titles = dict(editables(draft, request))
 

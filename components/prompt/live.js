@@ -237,17 +237,19 @@ class PromptView {
     if (frame.version !== this.version) return;
     this.root.classList.toggle("behind", !frame.editor);
     if (frame.editor) this.sheet.paint(frame.editor);
-    else this.blank();
+    else this.blank(frame);
+    this.root.classList.toggle("own-model", frame.model !== this.component.data.example.model);
     if (accept(frame)) this.touch();
     const [unread] = Object.values(frame.unread);
     const discard = ["Discard this edit", () => this.goBack(snapshot())];
     this.notices.complain(unread ?? frame.problem ?? "", unread && discard);
   }
 
-  // With no tokenizer, the last model's figures must not stay.
-  blank() {
-    this.sheet.blank();
-    this.outline.show([], kept.selected);
+  // With no tokenizer, the last model's figures and tokens must not stay.
+  blank({ rows, title }) {
+    this.sheet.blank(title);
+    this.outline.show(rows, kept.selected);
+    this.views.clear();
     savings.show("");
   }
 

@@ -5,11 +5,15 @@ from typing import Any
 
 from components.prompt import wire
 from components.prompt.bar import signed
-from tokenprism.prompts.outline import OutlineEntry
+from tokenprism.errors import TokenprismError
+from tokenprism.prompts.draft import Draft
+from tokenprism.prompts.outline import OutlineEntry, uncounted_outline
 
 
 def outline_rows(groups: Sequence[OutlineEntry], largest_first: bool) -> list[dict[str, Any]]:
-    most = max((group.tokens or 0 for group in groups), default=0) or 1
+    # Parts have a scale of their own, or each of a hundred tools would be the same sliver.
+    parts = [part for group in groups for part in group.children]
+    most = [max([1, *(entry.tokens or 0 for entry in level)]) for level in (groups, parts)]
 
     def rows(entries: Sequence[OutlineEntry], above: str, depth: int) -> Iterator[dict[str, Any]]:
         placed = list(enumerate(entries))
@@ -17,10 +21,17 @@ def outline_rows(groups: Sequence[OutlineEntry], largest_first: bool) -> list[di
             placed.sort(key=lambda each: -(each[1].tokens or 0))
         for place, entry in placed:
             name = f"{above}.{place}" if depth else entry.label
-            yield _row(entry, depth, most) | {"id": name}
+            yield _row(entry, depth, most[min(depth, 1)]) | {"id": name}
             yield from rows(entry.children, name, depth + 1)
 
     return list(rows(groups, "", 0))
+
+
+def uncounted_rows(draft: Draft, model: str) -> list[dict[str, Any]]:
+    try:
+        return outline_rows(uncounted_outline(draft, draft.read(model, with_off=True)), False)
+    except TokenprismError:
+        return []
 
 
 def _row(entry: OutlineEntry, depth: int, most: int) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The same prompt, counted and priced on other models."""
 
-from concurrent.futures import wait
+import time
+from concurrent.futures import FIRST_COMPLETED, wait
 
 import streamlit as st
 
@@ -14,14 +15,14 @@ from tokenprism.prompts.cost import CURRENT_MODELS, Offer, Rates, Workload, rank
 from tokenprism.requests import RequestCount
 
 _MOST_MODELS = 30
-_PATIENCE_SECONDS = 8
+_PATIENCE_SECONDS = 20
 # A chat template takes seconds to set up, so models that need one are ranked only on request.
 _RANKED = [m.name for m in CURRENT_MODELS if m.framing and m.framing.family != "template"]
 
 
 def show_ranking(prompt: HandedPrompt, workload: Workload, rates: Rates) -> None:
     st.markdown("**The same prompt on other models**, cheapest first")
-    table = st.container()
+    table, below = st.empty(), st.empty()
     key = state.choice("prompt_ranked", _RANKED, label="Models to rank")
     listed = [name for name, model in MODELS.items() if model.kind == "chat"]
     with st.expander("Choose the models", type="compact"):
@@ -43,21 +44,26 @@ def show_ranking(prompt: HandedPrompt, workload: Workload, rates: Rates) -> None
             raise TokenprismError(loading.error or "Its vocabulary is still on its way.")
         return prompt.count_for(model, loading.tokenizer)
 
-    with table:
-        with st.spinner("Counting for each model"):
-            wait([each.future for each in loadings.values()], _PATIENCE_SECONDS)
-            models = [each.model for each in loadings.values() if each.model]
-            ranking = rank(count_for, models, workload, {own: rates})
-        _show_offers(ranking.offers)
-        missing = {model.title: str(error) for model, error in ranking.errors}
-        missing |= {name: str(each.error) for name, each in loadings.items() if not each.model}
-        if missing:
-            with st.expander(markdown(f"Not ranked: {', '.join(missing)}"), type="compact"):
-                for name, why in missing.items():
-                    st.caption(markdown(f"{name}: {why}"))
-                st.button(
-                    "Try again", key="prompt_rank_again", on_click=_retry, args=(list(loadings),)
-                )
+    # The table fills as vocabularies arrive. Each drawing also lets a click cut the wait short.
+    models = [each.model for each in loadings.values() if each.model]
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        awaited = {each.future for each in loadings.values() if not each.future.done()}
+        ranking = rank(count_for, models, workload, {own: rates})
+        with table:
+            _show_offers(ranking.offers)
+        if not awaited or time.monotonic() > deadline:
+            break
+        below.caption(f"Loading vocabularies: {len(awaited)} to come…")
+        wait(awaited, 1, FIRST_COMPLETED)
+    missing = {model.title: str(error) for model, error in ranking.errors}
+    missing |= {name: str(each.error) for name, each in loadings.items() if not each.model}
+    below.empty()
+    if missing:
+        with below.expander(markdown(f"Not ranked: {', '.join(missing)}"), type="compact"):
+            for name, why in missing.items():
+                st.caption(markdown(f"{name}: {why}"))
+            st.button("Try again", key="prompt_rank_again", on_click=_retry, args=(list(loadings),))
 
 
 def _retry(names: list[str]) -> None:

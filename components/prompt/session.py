@@ -11,6 +11,7 @@ from components.prompt import actions, frames, wire
 from components.prompt.bar import OwnFigures
 from components.prompt.editing import Editing
 from components.prompt.frames import FrameMaker, PageSettings
+from components.prompt.outline_rows import uncounted_rows
 from components.prompt.side_work import Message, SideWork, explained
 from components.prompt.surroundings import Moment, Surroundings
 from components.server import download_route, pool
@@ -135,6 +136,9 @@ class PromptSession:
                 self._makers = None
                 self._side.pause()
                 frame = frames.without_count(title, explained(error))
+        if "editor" not in frame:
+            rows = await asyncio.to_thread(uncounted_rows, editing.draft, editing.model_name)
+            frame |= {"rows": rows, "title": editing.title}
         await self._reply({"type": "frame", "version": self._version} | frame | editing.accepted())
         size = len(editing.draft.source) + len(editing.first.source) + len(editing.text.text)
         hold(self, _BYTES_A_CHARACTER * size)

@@ -64,10 +64,11 @@ export class Sheet {
     this.timer = setTimeout(() => this.cover(), 30);
   }
 
-  blank() {
+  blank(title) {
     this.withdraw();
     this.tints.paint({ first: 0, lines: [] });
-    for (const name of ["title", "count"]) setText(this.part(name), "");
+    setText(this.part("title"), title);
+    setText(this.part("count"), "");
   }
 
   withdraw() {

@@ -3,12 +3,13 @@
 This runs in a thread, on a draft that does not change, so that no key waits for it.
 """
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from components.prompt import drawings, wire
 from components.prompt.frames import PageSettings
-from components.prompt.outline_rows import outline_rows
+from components.prompt.outline_rows import outline_rows, uncounted_rows
 from tokenprism.errors import TokenprismError
 from tokenprism.live.column import Column
 from tokenprism.models import Model
@@ -50,9 +51,14 @@ class Surroundings:
 
     def outline(self, moment: Moment) -> dict[str, Any]:
         self._live.know(moment.column)
-        if self._first is None or self._first[0] is not moment.first:
-            self._first = moment.first, self._outline(moment.first)
-        groups = with_changes(self._outline(moment.draft), self._first[1])
+        try:
+            groups = self._outline(moment.draft)
+        except TokenprismError:  # the frame says why
+            return {"type": "outline", "rows": uncounted_rows(moment.draft, self._model.name)}
+        with contextlib.suppress(TokenprismError):  # the model may refuse only the first version
+            if self._first is None or self._first[0] is not moment.first:
+                self._first = moment.first, self._outline(moment.first)
+            groups = with_changes(groups, self._first[1])
         return {"type": "outline", "rows": outline_rows(groups, moment.settings.largest_first)}
 
     def savings(self, moment: Moment) -> dict[str, Any]:

@@ -129,12 +129,12 @@ def _open_link(example_source: str, example_model: str) -> None:
     source, is_json, model, target, other = (state.take_from_link(f"prompt_{n}") for n in names)
     model = model if isinstance(model, str) else None
     changes: list[dict[str, Any]] = [{"action": "model", "name": model}] if model else []
+    opens = {"action": "open", "from_link": True, "is_text": source is not None and not is_json}
     if isinstance(source, str):
-        how, pieces = "link" if is_json else "text", [{"name": "", "text": source}]
-        changes = [{"action": "open", "how": how, "pieces": pieces, "model": model}]
+        changes = [opens | {"how": "new", "pieces": [{"name": "", "text": source}], "model": model}]
     if isinstance(other, str):
         pieces = [{"name": "", "text": other}]
-        changes.append({"action": "open", "how": "other", "pieces": pieces, "shows": True})
+        changes.append(opens | {"how": "other", "pieces": pieces, "shows": True})
     if changes or target is not None:
         tell_editor(*changes, target=str(target or ""))
         if not isinstance(source, str):

@@ -30,9 +30,13 @@ export class Views {
     if (view === from) return;
     this.current = view;
     this.mark();
-    this.scroller()?.replaceChildren();
+    this.clear();
     this.handlers.switched(from, view);
     this.refresh();
+  }
+
+  clear() {
+    this.scroller()?.replaceChildren();
   }
 
   mark() {

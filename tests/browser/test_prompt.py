@@ -174,3 +174,7 @@ def test_a_version_1_link_opens_with_its_text_model_and_settings(open_page):
     expect(page.locator("[data-total]")).to_have_attribute("data-total", total)
     expect(page.locator("[data-tokenizer]")).to_have_attribute("data-tokenizer", "llama3")
     expect(page.get_by_label("Most tokens")).to_have_value("3")
+
+    page.goto("about:blank")
+    page = open_page(VERSION_1_LINKS["prompt_request"])
+    expect(page.locator(".changes del")).to_contain_text("Norway")

@@ -11,6 +11,7 @@ from tests.prompts import bodies
 from tests.prompts.bodies import SHAPES, SYSTEM, source_of
 from tests.prompts.page import MODEL, Page
 from tokenprism import TokenprismError
+from tokenprism.models import find_model
 from tokenprism.prompts.json_source import rewritten
 
 words = st.text('ab "\\\n{]é🦉', max_size=4)
@@ -116,7 +117,32 @@ def test_a_file_can_be_given_an_encoding():
 
 def test_a_links_model_overrides_the_bodys_and_its_broken_json_is_kept():
     page, source = Page("", is_json=False), source_of(bodies.chat, MODEL)
-    page.act("open", how="link", pieces=[{"name": "", "text": source}], model="mistral-nemo")
+    page.act(
+        "open",
+        how="new",
+        from_link=True,
+        pieces=[{"name": "", "text": source}],
+        model="mistral-nemo",
+    )
     assert page.saved() == source_of(bodies.chat, "mistral-nemo")
-    page.act("open", how="link", pieces=[{"name": "", "text": source[:-1]}])
+    page.act("open", how="new", from_link=True, pieces=[{"name": "", "text": source[:-1]}])
     assert page.saved() == source[:-1]
+
+
+def test_a_link_keeps_a_second_version_that_cannot_be_read():
+    broken = source_of(bodies.chat, MODEL)[:-1]
+    pieces = [{"name": "", "text": broken}]
+    answer = Page("", is_json=False).act("open", how="other", from_link=True, pieces=pieces)
+    assert answer["other"]["draft"]["source"] == broken
+
+
+def test_a_body_that_names_no_model_gets_one_of_its_maker():
+    nameless = {key: value for key, value in bodies.anthropic(MODEL).items() if key != "model"}
+    for body, maker in [(bodies.gemini(MODEL), "Google"), (nameless, "Anthropic")]:
+        page = Page("", is_json=False)
+        assert find_model(page.open(json.dumps(body))["model"]).maker == maker
+        assert page.body() == body
+    page.act("model", name="claude-haiku-4-5")
+    assert page.open(json.dumps(nameless))["model"] == "claude-haiku-4-5"
+    for shape in (bodies.messages, bodies.anthropic):
+        assert Page("", is_json=False).open(source_of(shape, MODEL))["model"] == MODEL

@@ -142,10 +142,47 @@ def test_a_bad_edit_of_json_names_its_place_and_changes_nothing():
     assert [tool["function"]["name"] for tool in page.body()["tools"]] == ["wind"]
 
 
-def test_a_result_that_is_switched_off_leaves_no_empty_turn():
-    page = Page(source_of(bodies.anthropic, MODEL))
-    page.act("switch", items=[page.row("result of tide")["item"]], on=False)
-    assert page.body()["messages"] == bodies.anthropic(MODEL)["messages"][:2]
+@pytest.mark.parametrize("clicked", ["2 assistant", "result of tide"])
+@pytest.mark.parametrize(
+    ("shape", "key", "call"),
+    [
+        (bodies.chat, "messages", 2),
+        (bodies.responses, "input", 1),
+        (bodies.anthropic, "messages", 1),
+        (bodies.gemini, "contents", 1),
+    ],
+)
+def test_a_tool_call_and_its_result_go_together(shape, key, call, clicked):
+    page, without = Page(source_of(shape, MODEL)), shape(MODEL)
+    del without[key][call : call + 2]
+    item = page.row(clicked)["item"]
+    assert "go together" in page.act("switch", items=[item], on=False)["notice"]
+    assert page.body() == without
+    page.act("switch", items=[item], on=True)
+    assert page.body() == shape(MODEL)
+    page.act("remove", item=item, label="it")
+    assert page.body() == without
+
+
+def test_only_a_calls_own_results_go_with_it():
+    body = bodies.gemini(MODEL)
+    asked, call, result = body["contents"]
+    twice = [turn | {"parts": turn["parts"] * 2} for turn in (call, result)]
+    twice[1]["parts"].append({"text": "Hurry."})
+    body["contents"] += twice
+    page = Page(json.dumps(body))
+    page.act("switch", items=[page.row("5 result")["item"]], on=False)
+    hurry = {"role": "user", "parts": [{"text": "Hurry."}]}
+    assert page.body()["contents"] == [asked, call, result, hurry]
+    page.act("switch", items=[page.row("4 assistant")["item"]], on=True)
+    page.act("remove", item=page.row("Hurry.")["item"], label="it")
+    assert page.body()["contents"] == [asked, call, result]
+
+
+def test_a_message_that_cannot_be_counted_is_not_free():
+    picture = {"type": "image_url", "image_url": {"url": "https://example.com/map.png"}}
+    row = Page(json.dumps([{"role": "user", "content": [picture]}])).row("1 user")
+    assert (row["tokens"], row["note"][:11]) == ("?", "Not counted")
 
 
 def test_the_chosen_model_is_written_only_where_the_body_names_one():

@@ -141,6 +141,7 @@ def test_every_form_that_is_offered_reads_back_the_same(records):
         ('[{"a": 1, "b": null}, {"a": 2, "b": ""}]', set()),
         ('[{"a": 1}, {"a": 2, "b": ""}]', {"CSV", "Markdown table"}),
         ('[{"a": [1]}, {"a": [2]}]', {"CSV", "Markdown table"}),
+        ('{"x": [{"a": 1}, {"a": 2}], "y": [{"a": 1}, {"a": 2}]}', {"CSV", "Markdown table"}),
         ('[{"a": 1}, {"a": "1"}]', {"CSV", "Markdown table"}),
         ('[{"zip": "10115"}, {"zip": "04109"}]', {"Markdown table"}),
         ('[{"a": "x\\ny"}, {"a": "z"}]', {"Markdown table"}),
@@ -198,3 +199,10 @@ def test_each_button_saves_what_it_promises():
         page = Page(source)
         page.act(**json.loads(html.unescape(message)))
         assert before - request_tokens(page.body(), MODEL).tokens == int(saving)
+
+
+def test_a_list_in_an_envelope_becomes_a_table_under_the_other_members():
+    reply = json.dumps({"total": 2, "ports": PORTS, "next page": {"after": "7"}})
+    table = 'port,berths,open\nOban,4,true\n"Hull, UK",12,false'
+    above = 'total: 2\n"next page": {"after":"7"}\nports:\n\n'
+    assert written_forms(reply)["CSV"][1] == above + table

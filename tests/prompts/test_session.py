@@ -71,6 +71,7 @@ def test_a_prompt_for_an_unknown_model_can_still_be_edited_and_saved():
         frame = await ask("frame", state("Hi", model="my-deployment"), edit(2, " there"))
         assert "my-deployment" in frame["problem"]
         assert "total" not in frame["bar"]
+        assert [(row["label"], row["tokens"]) for row in frame["rows"]] == [("Text", "?")]
         assert (await ask("file", {"type": "save", "copy": True}))["text"] == "Hi there"
         await ask("loaded", {"type": "change", "action": "model", "name": MODEL})
         assert (await ask("frame"))["bar"]["total"] == 2

@@ -109,8 +109,8 @@ class Draft:
     def is_on(self, path: Path) -> bool:
         return not self.off or self.off.isdisjoint(_ancestors([path]))
 
-    def without(self, path: Path) -> Draft:
-        alone = replace(self, off=frozenset([path]))
+    def without(self, *paths: Path) -> Draft:
+        alone = replace(self, off=frozenset(paths))
         moved = (alone.path_in_body(each) for each in self.off)
         return Draft(alone.saved(), True, alone.body, off=frozenset(filter(None, moved)))
 

@@ -9,9 +9,11 @@ from typing import Any
 
 from tokenprism.errors import TokenprismError
 from tokenprism.models import Model
+from tokenprism.prompts.cost import CURRENT_MODELS
 from tokenprism.prompts.draft import Draft
 from tokenprism.prompts.restructuring import merged, with_items
 from tokenprism.requests import RequestError, is_tool_list, messages_path
+from tokenprism.requests.request import Api
 
 _STARTS_LIKE_JSON = re.compile(r"\ufeff?\s*+(?:```\w*+\s*+)?(?:\{|\[\s*+[{\]])")
 _REQUEST_KEY = re.compile(
@@ -19,6 +21,7 @@ _REQUEST_KEY = re.compile(
     r"""|parameters|input_?[sS]chema)["']\s*:"""
 )
 _BODY_KEYS = {"messages", "contents", "model", "max_tokens", "custom_id"}
+_FAMILIES = {Api.GEMINI: "gemini", Api.ANTHROPIC: "claude"}
 
 
 def recognise(name: str, text: str, model: str) -> Draft:
@@ -63,6 +66,13 @@ def combine(drafts: Iterable[Draft], model: Model) -> Draft:
     for tools in tool_lists:
         draft = merged(draft, model, tools=tools.body)
     return draft
+
+
+def model_for(draft: Draft, chosen: Model) -> Model:
+    """The model for a body that names none: `chosen`, unless only another maker takes its shape."""
+    family = _FAMILIES.get(draft.read(chosen.name, with_off=True).api)
+    suited = (m for m in (chosen, *CURRENT_MODELS) if m.framing and m.framing.family == family)
+    return next(suited, chosen)
 
 
 def _is_meant_as_a_request(value: Any) -> bool:

@@ -56,10 +56,23 @@ class OutlineEntry:
 
 def outline(draft: Draft, whole: RequestCount, sent: RequestCount) -> list[OutlineEntry]:
     """`whole` has the sections and what is switched off. The groups add up to `sent`."""
-    request = whole.request
+    groups = _groups(draft, whole.request, whole.parts)
+    return groups + _framing(sent, sent.tokens - sum(group.counted for group in groups))
+
+
+def uncounted_outline(draft: Draft, request: Request) -> list[OutlineEntry]:
+    """Where there is no count, each text can still be reached, switched off or removed."""
+
+    def uncounted(entry: OutlineEntry) -> OutlineEntry:
+        return replace(entry, tokens=None, children=tuple(map(uncounted, entry.children)))
+
+    return list(map(uncounted, _groups(draft, request, ())))
+
+
+def _groups(draft: Draft, request: Request, parts: Sequence[Part]) -> list[OutlineEntry]:
     of_message: dict[int | None, list[Part]] = defaultdict(list)
     of_tool: dict[int | None, list[Part]] = defaultdict(list)
-    for part in whole.parts:
+    for part in parts:
         if part.kind is not Kind.FRAMING:
             of_message[part.message].append(part)
             of_tool[part.tool].append(part)
@@ -75,9 +88,9 @@ def outline(draft: Draft, whole: RequestCount, sent: RequestCount) -> list[Outli
         groups += _group("tool", "Tools", tools)
         groups += _group("message", "Conversation" if request.has_messages else "Inputs", turns)
     if schema := request.response_schema:
-        tokens = sum(part.tokens for part in whole.parts if part.kind is Kind.SCHEMA)
+        tokens = sum(part.tokens for part in parts if part.kind is Kind.SCHEMA)
         groups.append(OutlineEntry("tool", "Response schema", tokens, _schema_of(schema)))
-    return groups + _framing(sent, sent.tokens - sum(group.counted for group in groups))
+    return groups
 
 
 def with_changes(now: Sequence[OutlineEntry], first: Sequence[OutlineEntry]) -> list[OutlineEntry]:
@@ -138,14 +151,17 @@ def _message(draft: Draft, request: Request, at: int, parts: list[Part]) -> Outl
     children = [
         entry for block in message.blocks for entry in _block(draft, block, kind, on, parts)
     ]
+    tokens = sum(part.tokens for part in parts)
+    unseen = [block for block in message.blocks if isinstance(block, Uncounted)]
     return OutlineEntry(
         kind,
         _name(message),
-        sum(part.tokens for part in parts),
+        None if unseen and not tokens else tokens,
         next((child.editable for child in children if child.editable), None),
         item=message.path or None,
         on=on,
         children=tuple(children) if len(children) > 1 else (),
+        note=f"Not counted: {unseen[0]}" if unseen else "",
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +22,26 @@ def with_model(draft: Draft, name: str) -> Draft:
         return draft
     path = (*draft.read(name, with_off=True).body_path, "model")
     return draft.with_values({path: name}) if draft.value_at(path) else draft
+
+
+def tool_exchanges(request: Request, items: Iterable[Path]) -> set[Path]:
+    """The items, with the tool calls and results that go with them: APIs refuse one alone."""
+    exchanges: dict[Path, set[Path]] = {}
+    callers: dict[str, Path] = {}  # by ID and by name, since Gemini and Ollama need no IDs
+    for message in request.messages:
+        callers |= {key: message.path for call in message.calls for key in (call.name, call.id)}
+        if message.role in ("tool", "function"):
+            caller = callers.get(message.answers or message.tool_name)
+            if caller is not None:
+                exchanges.setdefault(caller, {caller}).add(message.path)
+    found = set(items)
+    # A result may lie inside a user's turn, and goes when that does.
+    touched = (
+        paths
+        for paths in exchanges.values()
+        if any(path[:depth] in found for path in paths for depth in range(1, len(path) + 1))
+    )
+    return found.union(*touched)
 
 
 def with_items(draft: Draft, path: Path, items: Sequence[Any]) -> Draft:

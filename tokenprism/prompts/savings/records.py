@@ -186,6 +186,21 @@ def _markdown(value: Any) -> str:
     return table
 
 
+def _with_envelope(table: Callable[[Any], str]) -> Callable[[Any], str]:
+    """APIs wrap their lists in an object. Its other members go above the table, a line each."""
+
+    def write(value: Any) -> str:
+        if not isinstance(value, dict):
+            return table(value)
+        holders = [key for key, member in value.items() if _holds_records(member)]
+        _require(len(holders) == 1)
+        names = {key: key if re.fullmatch(r"[\w-]+", key) else _compact(key) for key in value}
+        lines = [f"{names[key]}: {_compact(value[key])}" for key in value if key not in holders]
+        return "\n".join([*lines, f"{names[holders[0]]}:", "", table(value[holders[0]])])
+
+    return write
+
+
 def _through(dump: Callable[[Any], str], load: Callable[[str], Any]) -> Callable[[Any], str]:
     def write(value: Any) -> str:
         written = dump(json.loads(_compact(value))).removesuffix("\n")
@@ -212,8 +227,8 @@ def _yaml(value: Any) -> str:
 
 _FORMS: tuple[tuple[str, str, Callable[[Any], str]], ...] = (
     ("Compact JSON", "json", _compact),
-    ("CSV", "csv", _csv),
-    ("Markdown table", "markdown", _markdown),
+    ("CSV", "csv", _with_envelope(_csv)),
+    ("Markdown table", "markdown", _with_envelope(_markdown)),
     ("YAML", "yaml", _through(_yaml, lambda text: yaml.load(text, _SAFE_LOADER))),
     ("TOON", "toon", _through(toon_format.dumps, toon_format.loads)),
 )
