@@ -21,6 +21,7 @@ _QUIET_AFTER_SECONDS = 4
 async def lifespan(_app: object) -> AsyncIterator[None]:
     logs.withhold_values()
     access.restrict()
+    upload_memory.keep_upload_addresses()
     # A busy thread then keeps a keystroke waiting for 1 ms at a time, not 5.
     sys.setswitchinterval(0.001)
     gc.freeze()

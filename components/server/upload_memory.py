@@ -14,6 +14,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import runtime
+from streamlit.runtime import forward_msg_queue
 from streamlit.runtime.app_session import AppSession
 
 from components.server import allocator, download_route
@@ -54,6 +55,15 @@ class LimitUploads:
             await self._app(scope, receive, send)
         finally:
             self._arriving -= Counter({session: size})
+
+
+def keep_upload_addresses() -> None:
+    """Streamlit empties its outbox when a run starts, and would drop the address for an upload.
+
+    The browser then waits for ever, and shows nothing. A run starts at each reconnection, and when
+    a click on an uploader takes the focus from a field.
+    """
+    forward_msg_queue._LIFECYCLE_MSG_TYPES |= {"file_urls_response"}
 
 
 def free(file_id: str) -> None:
