@@ -10,6 +10,15 @@ from tests.conftest import missing
 from tests.servers import serve
 
 expect.set_options(timeout=20_000)
+# Even headless, Chromium starts processes that draw each window's address bar, at a second of CPU
+# a visitor. The switch replaces Playwright's own, so the second half repeats that.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +27,9 @@ def browser():
     if not path:
         missing("needs chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(
+            executable_path=path, args=[f"--disable-features={UNUSED_FEATURES}"]
+        )
 
 
 @pytest.fixture(scope="session")
