@@ -142,10 +142,16 @@ def put(key: str, value: Any) -> None:
 
 
 def add_to_link(
-    key: str, value: Any, label: str, *, is_typed: bool = False, is_default: bool = False
+    key: str,
+    value: Any,
+    label: str,
+    *,
+    is_typed: bool = False,
+    is_default: bool = False,
+    options: Mapping[Any, Any] | None = None,
 ) -> None:
     """Put in the link something on the screen that has no widget. See `take_from_link`."""
-    memory().on_screen[key] = OnScreen(label, value, is_typed, is_default)
+    memory().on_screen[key] = OnScreen(label, value, is_typed, is_default, options)
 
 
 def take_from_link(key: str) -> Any:

@@ -10,6 +10,7 @@ SETS = {
     "Open models": ["llama-4-maverick", "mistral-small-2603", "qwen3", "deepseek-v3"],
     "Embeddings": ["text-embedding-3-large", "voyage-4-large", "minilm"],
 }
+_NO_BREAK_SPACE = "\u00a0"
 
 
 @cache
@@ -21,20 +22,41 @@ def current_by_maker() -> dict[str, list[Model]]:
     return groups
 
 
+def title_of(name: str) -> str:
+    """A hub repo, a file or a host's spelling stays as it was typed."""
+    model = _by_spelling().get(name)
+    return model.title if model else name
+
+
+def label_of(name: str) -> str:
+    """The title and then the name, so that either can be typed. A chip shows the first line."""
+    title = title_of(name)
+    if name == title or (name in MODELS and name == title.lower()):
+        return title
+    # The row of "claude" comes first, and must not catch the typed title of another Claude.
+    return f"{title if name in MODELS else title.replace(' ', _NO_BREAK_SPACE)}\n· {name}"
+
+
 @cache
 def names_to_offer() -> list[str]:
     """Current models and then the rest, each by maker.
 
-    Enter takes the first row that contains what was typed. So a name or an alias that is part of
-    an earlier row, as gpt-4 is of gpt-4o, moves up to just before that row.
+    Enter takes the first row that contains what was typed. So a name, alias or title that is part
+    of an earlier row, as gpt-4 is of gpt-4o, moves up to just before that row.
     """
     makers = list(dict.fromkeys(model.maker for model in MODELS.values()))
     ranked = sorted(MODELS.values(), key=lambda m: (not m.current, makers.index(m.maker)))
-    rows = [(model.name.lower(), model.name, model) for model in ranked if model.kind != "media"]
-    spellings = [(name, model) for model in ranked for name in (model.name, *model.aliases)]
-    for name, model in sorted(spellings, key=lambda pair: -len(pair[0])):
-        typed = name.lower()
-        first = next((at for at, row in enumerate(rows) if typed in row[0]), None)
-        if first is not None and rows[first][2] is not model:
-            rows[first:] = [(typed, name, model), *(r for r in rows[first:] if r[0] != typed)]
-    return [name for _, name, _ in rows]
+    rows = [(label_of(m.name).lower(), m.name) for m in ranked if m.kind != "media"]
+    spellings = {m.title.lower(): m.name for m in reversed(ranked)}
+    spellings |= {name.lower(): name for name in reversed(_by_spelling())}
+    for typed, name in sorted(spellings.items(), key=lambda pair: -len(pair[0])):
+        first = next((at for at, (label, _) in enumerate(rows) if typed in label), None)
+        if first is not None and _by_spelling()[rows[first][1]] is not _by_spelling()[name]:
+            others = [row for row in rows[first:] if row[1] != name]
+            rows[first:] = [(label_of(name).lower(), name), *others]
+    return [name for _, name in rows]
+
+
+@cache
+def _by_spelling() -> dict[str, Model]:
+    return {name: model for model in MODELS.values() for name in (model.name, *model.aliases)}

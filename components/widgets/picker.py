@@ -68,7 +68,8 @@ def pick_tokenizers(
             if notice := _explain_absence(absent) if absent else chosen_models.notice():
                 _say(notice, "info")
 
-    state.add_to_link(_IN_LINKS, names, "Models")
+    titles = {name: model_lists.title_of(name) for name in names}
+    state.add_to_link(_IN_LINKS, names, "Models", options=titles)
     if any(name in own for name in names):
         state.left_out("your own tokenizers (it has only their names)")
     return [PickedTokenizer(name, own.get(name)) for name in names if name not in absent]
@@ -154,6 +155,7 @@ def _multiselect(names: list[str], own: list[str]) -> None:
         "Models or tokenizers",
         list(dict.fromkeys([*model_lists.names_to_offer(), *own, *names])),
         default=names,
+        format_func=model_lists.label_of,
         key=views.key_for(_WIDGET, names),
         on_change=_take_clicks,
         max_selections=MAX_COLUMNS,

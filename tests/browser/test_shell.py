@@ -11,6 +11,17 @@ from tests.browser.test_sharing import share_link
 from tests.servers import free_port, serve
 
 PAGES = ["Compare", "Languages", "Images", "Prompt", "Files", "Learn"]
+UPLOAD_ON_RECONNECTION = """(input, bytes) => {
+  const app = document.querySelector("[data-testid=stApp]");
+  new MutationObserver((_, observer) => {
+    if (app.dataset.testConnectionState !== "CONNECTED") return;
+    observer.disconnect();
+    const chosen = new DataTransfer();
+    chosen.items.add(new File([new Uint8Array(bytes)], "price.txt"));
+    input.files = chosen.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  }).observe(app, { attributes: true });
+}"""
 
 
 def expect_columns(page, names):
@@ -33,7 +44,7 @@ def picture(width, height):
     return {"name": "image.jpg", "mimeType": "image/jpeg", "buffer": file.getvalue()}
 
 
-def test_the_picker_and_back(open_page):
+def test_the_picker_back_and_the_top_bar(open_page):
     page = opened(open_page(ADDRESS))
     menu = page.get_by_role("button", name="By maker")
     place = menu.bounding_box()
@@ -44,6 +55,7 @@ def test_the_picker_and_back(open_page):
     page.keyboard.press("Escape")
     expect_columns(page, five := [*THREE, "llama-3.1", "llama-4-scout"])
     assert menu.bounding_box() == place
+    expect(page.locator("[data-tag]").nth(3)).to_contain_text("Llama 3.1")
 
     page.get_by_role("link", name="Learn").click()
     expect(page.get_by_role("tab", name="Lessons")).to_be_visible()
@@ -52,9 +64,6 @@ def test_the_picker_and_back(open_page):
         expect_columns(page, names)
         expect(page).to_have_url(re.compile(rf"/\?t={'&t='.join(names)}$"))
 
-
-def test_the_name_and_every_page_are_in_sight(open_page):
-    page = opened(open_page(ADDRESS))
     page.get_by_text("Large type").click()
     expect(page.locator("html")).to_have_css("font-size", "22px")
     for width in (1280, 1024, 390):
@@ -104,21 +113,24 @@ def test_a_restart_loses_neither_settings_nor_the_next_action(visit):
         page.get_by_role("button", name="IDs", exact=True).click()
         expect(page.locator(".live.ids")).to_be_visible()
         page.wait_for_function("sessionStorage['tokenprism:values'].includes('\"ids\"')")
+        page.get_by_role("button", name="Upload").first.click()
+        files = page.locator("input[type=file]").first
+        expect(files).to_be_attached()
     expect(word).to_be_disabled()
     expect(page.get_by_text("Connecting", exact=True)).to_be_visible()
+    expect(editor(page)).to_have_value("low tide")
+    files.evaluate(UPLOAD_ON_RECONNECTION, list("Café, £5".encode("utf-16")))
     with serve(port=port):
-        expect(word).to_be_enabled()
-        type_model(page, "llama4")
-        expect_counts(page, "low tide", ["llama3", "llama4"])
-        upload(page, "price.txt", "Café, £5".encode("utf-16"))
         expect(editor(page)).to_have_value("Café, £5")
         upload(page, "sign.txt", "Прилив ".encode() + b"\xff!")
         expect(page.get_by_text("has a bad byte")).to_be_visible()
         page.get_by_role("combobox", name="Encoding").fill("bad bytes")
         page.get_by_role("option", name="bad bytes replaced").click()
         expect(editor(page)).to_have_value("Прилив \ufffd!")
+        editor(page).click()
         editor(page).fill("high tide")
+        type_model(page, "llama4")
         expect_counts(page, "high tide", ["llama3", "llama4"])
         share_link(page, with_text=True)
-        for held in ("high tide", "owl", "Spaces, IDs", "llama3, llama4"):
+        for held in ("high tide", "owl", "Spaces, IDs", "Llama 3, Llama 4"):
             expect(page.get_by_role("dialog")).to_contain_text(held)

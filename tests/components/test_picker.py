@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from components.server import pool
 from components.state import Memory
-from components.widgets.model_lists import SETS, names_to_offer
+from components.widgets.model_lists import SETS, label_of, names_to_offer
 from tests.faults.hosts import word_tokenizer
 from tokenprism.models import MODELS, find_model
 
@@ -44,11 +44,17 @@ def notices(app):
 
 
 def test_enter_takes_the_model_that_was_typed():
-    offered = names_to_offer()
+    rows = {label_of(name).lower(): name for name in names_to_offer()}
+    assert len(rows) == len(names_to_offer())
+
+    def entered(typed):
+        return find_model(next((rows[row] for row in rows if typed.lower() in row), typed))
+
     for model in MODELS.values():
         for typed in (model.name, *model.aliases):
-            first = next((name for name in offered if typed.lower() in name.lower()), typed)
-            assert find_model(first) == find_model(typed), typed
+            assert entered(typed) == find_model(typed), typed
+        if model.kind != "media":
+            assert entered(model.title).title.lower() == model.title.lower()
 
 
 def test_current_models_come_first_by_maker():
