@@ -9,7 +9,7 @@ from components.languages.texts import open_text, pick_kind
 from components.widgets.picker import pick_tokenizers
 from components.widgets.tabs import open_tab
 
-OPENING = ["gpt-5.6-terra", "claude-opus-5-6", "mistral-tekken"]
+OPENING = ["gpt-5.6-terra", "claude-opus-5-6", "mistral-small-2603"]
 TABS = {
     "chosen_languages": ("Chosen languages", views.show_bars),
     "costliest_strings": ("Costliest strings", views.show_costliest_strings),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from components.widgets.uploads import Upload
-from tokenprism.languages.corpus import Reading
+from tokenprism.languages.corpus import Reading, questions_first
 from tokenprism.text import printable
 
 _CORRECTIONS, _EDITS = "_languages_corrections", "_languages_edits"
@@ -29,7 +29,7 @@ def corrections_for(uploads: Sequence[Upload]) -> dict[str, str]:
 
 
 def show_reading(readings: Sequence[Reading]) -> None:
-    rows = sorted(readings, key=lambda one: one.language is not None)  # The questions first.
+    rows = questions_first(readings)
     # A new key after each edit, or Streamlit would lay it over the rows of the next reading.
     key = f"{_EDITS}_{st.session_state.get(_EDITS, 0)}"
     places = [one.place for one in rows]

@@ -92,7 +92,7 @@ def open_text(kind: str) -> ParallelText | None:
     if kind != "own":
         return ParallelText(kind, sample_corpus() if kind == "sample" else None)
     # Imported late: the readers' libraries would slow the page's opening.
-    from tokenprism.languages.own.files import FORMATS, UnclearFilesError
+    from tokenprism.languages.own.files import FORMATS, NOT_CLEAR, UnclearFilesError
 
     left, right = st.columns(2)
     with left:
@@ -116,13 +116,12 @@ def open_text(kind: str) -> ParallelText | None:
     if readings:
         with right.container(gap="xsmall"):
             show_reading(readings)
-    if any(one.language is None for one in readings):
-        problems = [
-            f"{one} Type it in the table." if one.endswith("clear.") else one for one in problems
-        ]
     with st.container():  # Holds what follows in place, however much is said here.
         for problem in problems[:_PROBLEMS_SHOWN]:
-            literal.show_error(problem)
+            if problem.endswith(NOT_CLEAR):  # A question, not a failure.
+                st.warning(literal.markdown(f"{problem} Type it, or skip, in the table."))
+            else:
+                literal.show_error(problem)
         if rest := problems[_PROBLEMS_SHOWN:]:
             with st.expander(f"More that could not be read: {len(rest):,}"):
                 st.text("\n".join(map(printable, rest)))

@@ -126,7 +126,7 @@ def test_two_apps_may_translate_one_message_differently():
 
 def test_source_text_in_place_of_a_translation_is_pointed_out():
     corpus = read({"en.json": EN, "de.json": DE, "hi.json": {**EN, "save": "सहेजें"}})
-    assert corpus.notes == ["hi: 1 of 2 strings equal en's."]
+    assert corpus.notes == ["Strings that equal en's, and so look cheap: hi (1 of 2)."]
 
 
 def test_a_po_file_is_compared_with_its_own_source():

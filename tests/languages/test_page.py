@@ -7,6 +7,7 @@ import json
 import pytest
 
 from components.languages import texts, views
+from components.server import pool
 from components.state import links
 from components.widgets.uploads import Upload
 from tests.components import conftest
@@ -50,7 +51,8 @@ def press(app, label):
     return rerun(app)
 
 
-def test_it_opens_with_gpt_and_claude(downloaded):
+def test_it_opens_with_gpt_and_claude_and_loads_no_vocabulary(downloaded, monkeypatch):
+    monkeypatch.setattr(pool, "find", lambda name, *_: pytest.fail(f"{name} was loaded"))
     open_languages()
     rows = downloaded()
     assert {row["tokenizer"].split("-")[0] for row in rows} >= {"gpt", "claude"}
@@ -99,6 +101,13 @@ def test_adding_a_file_keeps_the_choices_and_adds_its_language(uploads):
     assert app.multiselect(key="languages_own_chosen").value == ["en", "de", "ja"]
 
 
+def test_an_unclear_file_is_a_question_and_not_an_error(uploads):
+    uploads |= {f"{name}.json": '{"a": "Save"}' for name in ("en", "de", "pirate")}
+    app = open_languages("llama3", text="own")
+    assert not app.error
+    assert "pirate" in app.warning[0].value
+
+
 def test_a_language_that_shares_no_row_is_not_called_unknown(uploads):
     uploads |= {"en.json": '{"a": "Save"}', "de.json": '{"b": "Ende"}'}
     table = open_languages("llama3", text="own", tab="table").dataframe[-1].value
@@ -111,4 +120,4 @@ def test_a_language_that_shares_no_row_is_not_called_unknown(uploads):
 def test_with_no_network_the_sample_has_a_built_in_model_under_its_own_name(offline, downloaded):
     assert not open_languages(text="sample").error
     names = {row["tokenizer"] for row in downloaded()}
-    assert names == {"llama-4-maverick", "claude-opus-5-6", "mistral-tekken"}
+    assert names == {"llama-4-maverick", "claude-opus-5-6", "mistral-small-2603"}

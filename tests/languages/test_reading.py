@@ -4,6 +4,7 @@ import pytest
 
 from tests.languages.files import as_bytes, columns, read, workbook
 from tokenprism.errors import TokenprismError
+from tokenprism.languages.corpus import questions_first
 from tokenprism.languages.own.files import UnclearFilesError, read_translations
 
 PAIR = {"en": ["Save", "Quit"], "de": ["Sichern", "Ende"]}
@@ -99,6 +100,35 @@ def test_a_part_that_looks_like_a_code_is_no_language(part):
         for code, strings in [("en", EN), ("de", DE)]
     }
     assert columns(files) == PAIR
+
+
+@pytest.mark.parametrize("name", ["nav.json", "cat.json", "app_fin.json"])
+def test_a_word_that_is_a_long_code_is_asked_about_beside_short_codes(name):
+    stem = name[:-8]
+    corpus = read({f"{stem}en.json": EN, f"{stem}de.json": DE, name: {"save": "Keep"}})
+    assert (corpus.columns, corpus.problems) == (PAIR, [f"The language of {name} is not clear."])
+    assert list(columns({"eng.json": EN, "nav.json": DE})) == ["eng", "nav"]
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("{}/LC_MESSAGES/app.po", 'msgid "Save"\nmsgstr "Text"'),
+        ("values-{}/strings.xml", '<resources><string name="a">Text</string></resources>'),
+        ("{}.lproj/Localizable.strings", '"a" = "Text";'),
+    ],
+)
+def test_a_platforms_folder_names_even_a_language_that_we_do_not_know(path, content):
+    corpus = read({path.format(code): content for code in ("de", "cak")})
+    assert {"de", "cak"} <= corpus.columns.keys()
+    assert len(corpus.keys) == 1
+
+
+def test_questions_are_listed_first_and_repeated_source_text_last():
+    files = {f"{name}.po": 'msgid "Save"\nmsgstr "Text"' for name in ("de", "fr")}
+    readings = read({**files, "vendor.json": {"Save": "Spara"}}).readings
+    places = [one.place for one in questions_first(readings)]
+    assert places == ["vendor.json", "de.po:source", "de.po", "fr.po", "fr.po:source"]
 
 
 def test_the_language_is_the_code_as_written():

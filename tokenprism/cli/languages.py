@@ -143,7 +143,10 @@ def _read(
 
 
 def _show_reading(readings: Sequence[Reading], is_the_output: bool, as_json: bool) -> None:
-    records = [one.record() for one in readings]
+    from tokenprism.languages.corpus import questions_first
+
+    is_cut = not is_the_output and len(readings) > _READINGS_SHOWN
+    records = [one.record() for one in (questions_first(readings) if is_cut else readings)]
     if not (is_the_output and as_json):
         records = [record | {"language": record["language"] or "?"} for record in records]
     if is_the_output:

@@ -41,6 +41,17 @@ class Reading:
         }
 
 
+def questions_first(readings: Sequence[Reading]) -> list[Reading]:
+    """For a view of a few rows. Last comes the source text that each PO file repeats."""
+    first = {(one.language, one.part): one for one in reversed(readings) if one.is_source_side}
+
+    def rank(one: Reading) -> tuple[bool, bool]:
+        is_repeat = one.is_source_side and first[one.language, one.part] is not one
+        return one.language is not None, is_repeat
+
+    return sorted(readings, key=rank)
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Every column is as long as `keys`, with "" where a language lacks that row."""

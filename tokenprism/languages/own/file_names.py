@@ -13,7 +13,10 @@ from tokenprism.languages.own.sheet import SOURCE
 from tokenprism.languages.tags import Mention, find_language, find_languages, identify
 
 _BASE_FOLDERS = ("values", "Base.lproj")
-_MARKED_FOLDER = re.compile(r"values-(?:b\+)?(.+)|(.+)\.lproj")
+# Of Android's other qualifiers, only car and hdr are as short as a language's code.
+_MARKED_FOLDER = re.compile(
+    r"values-(?:b\+(.+)|(?!car$|hdr$)([a-z]{2,3}(?:-r[A-Z]{2})?))|(.+)\.lproj"
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ def label_files(names: Sequence[str]) -> list[FileLabel]:
         ),
         len(paths[0].parent.parts) if paths else 0,
     )
-    mentions = find_languages([path.stem for path in paths])
+    mentions = _without_look_alikes(find_languages([path.stem for path in paths]))
     translated = {(path.parent, one.rest) for path, one in zip(paths, mentions, strict=True) if one}
     folders = [_language_folder(path.parent.parts, common) for path in paths]
     # Folders name languages only side by side: alone, hr/ or it/ may be a department's.
@@ -65,6 +68,16 @@ def label_files(names: Sequence[str]) -> list[FileLabel]:
     return list(map(label, paths, mentions, folders))
 
 
+def _without_look_alikes(mentions: list[Mention | None]) -> list[Mention | None]:
+    """Those who write en and de would write Navajo as nv, so their nav.json is something else."""
+    if not any(one and len(one.spelling) == 2 for one in mentions):
+        return mentions
+    return [
+        None if one and not one.is_certain and len(one.spelling) > len(one.locale) else one
+        for one in mentions
+    ]
+
+
 def is_language_suffix(suffix: str) -> bool:
     """Corpora are named news.de. A .ts file is code."""
     mention = find_language(suffix)
@@ -80,12 +93,12 @@ def _language_folder(steps: Sequence[str], common: int) -> _Folder | None:
         is_last = place == len(steps) - 1
         if step in _BASE_FOLDERS and is_last:
             return place, SOURCE, True
-        if (marked := _MARKED_FOLDER.fullmatch(step)) and identify(marked[1] or marked[2]):
-            return place, marked[1] or marked[2], True
-        if step.startswith("values-") and is_last:  # For a screen or a theme, not a language.
-            return place, SKIP, True
+        if marked := _MARKED_FOLDER.fullmatch(step):
+            return place, "".join(marked.groups("")), True
+        if step.startswith("values-") and is_last:  # values-zh-CN, or for a screen or a theme.
+            return place, step[7:] if identify(step[7:]) else SKIP, True
         is_gettext = "LC_MESSAGES" in steps[place + 1 : place + 2]
-        if (is_gettext or place >= common) and identify(step):
+        if is_gettext or (place >= common and identify(step)):
             return place, step, is_gettext
     return None
 

@@ -32,6 +32,7 @@ from tokenprism.text import repair_surrogates
 
 FORMATS = "CSV, TSV, xlsx, JSON, YAML, PO, XLIFF, Android XML, properties, Fluent, .strings or text"
 NOTHING_TO_READ = f"It holds no {FORMATS} files."
+NOT_CLEAR = "is not clear."
 
 _TABLES = {
     "csv": table.read_delimited, "tsv": table.read_delimited, "tab": table.read_delimited,
@@ -105,7 +106,7 @@ def read_translations(
     readings = [one for sheet in read for one in sheet]
     if unclear := [one.place for one in readings if one.language is None]:
         more = f" and {len(unclear) - 5:,} more" if len(unclear) > 5 else ""
-        problems.append(f"The language of {', '.join(unclear[:5])}{more} is not clear.")
+        problems.append(f"The language of {', '.join(unclear[:5])}{more} {NOT_CLEAR}")
     if not any(one.is_counted for one in readings):
         causes = (
             " ".join(problems or notes) or f"{''.join(names[:1])}: No column holds translations."

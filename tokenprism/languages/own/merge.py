@@ -41,13 +41,15 @@ def merge(sheets: Sequence[Sequence[Reading]]) -> Corpus:
     if source == names.get(SOURCE) and are_msgids and is_full and source_rank(english) < (1, 2):
         source = english
 
+    copying = []
     for name, strings in languages.items():
         copies = len(strings.items() & languages[source].items())
         if strings.keys().isdisjoint(languages[source]):
             problems.append(f"{name}: None of its keys is in {source}. Check its part and its key.")
-        elif name != source and copies > _USUAL_COPIES * len(strings):
-            # Many tools export the source text where a translation is missing, which looks cheap.
-            notes.append(f"{name}: {copies:,} of {len(strings):,} strings equal {source}'s.")
+        elif name not in (source, names.get(SOURCE)) and copies > _USUAL_COPIES * len(strings):
+            copying.append(f"{name} ({copies:,} of {len(strings):,})")
+    if copying:  # Many tools export the source text where a translation is missing.
+        notes.append(f"Strings that equal {source}'s, and so look cheap: {', '.join(copying)}.")
     languages = {source: languages[source], **languages}
     keys = list({key: None for strings in languages.values() for key in strings})
     check_cells(len(keys) * len(languages))
