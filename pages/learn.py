@@ -9,7 +9,7 @@ from components.learn.steps import show_steps
 from components.learn.tab import run_tab
 from components.learn.training import show_training
 from components.learn.vocabulary import show_decoder, show_vocabulary
-from components.state import end_page
+from components.state import LARGE_TYPE, end_page
 from components.widgets.picker import pick_tokenizers, ready
 from components.widgets.tabs import open_tab
 
@@ -22,7 +22,7 @@ TABS = {
     "decode_ids": ("Decode IDs", show_decoder),
 }
 
-st.html(styles())
+st.html(styles(bool(st.session_state.get(LARGE_TYPE))))
 with st.container(key="learn_picker"):
     tokenizers = ready(pick_tokenizers())
 if not tokenizers:

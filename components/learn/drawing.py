@@ -14,8 +14,10 @@ from tokenprism.learn.wording import token_label
 
 
 @cache
-def styles() -> str:
-    return f"<style>{Path(__file__).with_name('learn.css').read_text('utf-8')}</style>"
+def styles(large_type: bool) -> str:
+    names = ["learn.css", "projector.css"] if large_type else ["learn.css"]
+    rules = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+    return f"<style>{rules}</style>"
 
 
 def show(*parts: str) -> None:

@@ -58,7 +58,7 @@ def show_lessons(tokenizers: Mapping[str, Tokenizer]) -> None:
 def _show_place(lesson: Lesson) -> None:
     place = "A further lesson"
     if lesson in TWENTY_MINUTES:
-        place = f"Twenty-minute path: {TWENTY_MINUTES.index(lesson) + 1} of {len(TWENTY_MINUTES)}"
+        place = f"The class: {TWENTY_MINUTES.index(lesson) + 1} of {len(TWENTY_MINUTES)}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(place)
         st.button(

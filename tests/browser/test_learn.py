@@ -19,6 +19,7 @@ def test_a_class_types_guesses_reveals_and_shares_one_lesson(open_page):
     page = open_page(ADDRESS + "&t=mistral-v3" + links.pack({"large_type": True}))
     page.set_viewport_size({"width": 1024, "height": 768})
     expect(page.locator("html")).to_have_css("font-size", "22px")
+    expect(page.locator(".tp-learn .row").last).to_be_in_viewport(ratio=1)
     page.get_by_label("Try it").fill(MARKUP)
     expect(page.locator(".lead")).to_contain_text(f"{count([MARKUP])} tokens in llama3")
     expect(page.locator(".lead")).to_be_in_viewport(ratio=1)

@@ -35,8 +35,8 @@ def _study(given: LessonInput) -> Finding:
     rows += [[f"Read by {reader.name}", Chips(reader, ids)] for reader in readers]
     same = [(reader, _agreeing(writer, reader, ids)) for reader in readers]
     return Finding(
-        f"{writer.name} writes {counted(len(ids), 'ID')}. Keeping their meaning: "
-        f"{counts_in(same, 'ID')}.",
+        f"{writer.name} writes {counted(len(ids), 'ID')}. Read by another tokenizer, these still "
+        f"give the same text: {counts_in(same, 'ID')}.",
         tables=[
             Table("The same IDs, looked up in each vocabulary", ["Vocabulary", "Tokens"], rows)
         ],
