@@ -27,6 +27,9 @@ FRENCH = "Le café était déjà fermé quand nous sommes arrivés à la gare.\n
         ("No mark stands before this text.", "utf-16-le"),
         ("Поезд отправляется через пять минут.", "cp1251"),
         ("Pociąg odjeżdża za pięć minut, więc proszę się pośpieszyć.", "cp1250"),
+        ("Pociąg odjeżdża za pięć minut, więc proszę się pośpieszyć.", "iso-8859-2"),
+        ("Vlak už odjíždí, takže si všichni pospěšte na nástupiště.", "iso-8859-2"),
+        ("Поезд отправляется через пять минут.", "iso-8859-5"),
         ("電車はあと五分で出発します。", "cp932"),
         ("[INFO] STEP DONE\n" * 40 + "\x1b[31mFAILED\x1b[0m", "utf-8"),
         ("SALES REPORT\nNORTH 1200\n\x0cSALES REPORT\nSOUTH 900\n", "utf-8"),
@@ -37,7 +40,7 @@ FRENCH = "Le café était déjà fermé quand nous sommes arrivés à la gare.\n
         ("plain\n" * 200_000 + FRENCH, "cp1252"),
         ("", "utf-8"),
     ],
-    ids=range(16),
+    ids=range(19),
 )
 def test_files_as_people_save_them(text, encoding):
     assert decode_text(text.encode(encoding), "file").text == text

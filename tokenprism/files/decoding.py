@@ -17,11 +17,15 @@ ENCODINGS = {
     "utf-16-le": "UTF-16, little-endian",
     "utf-16-be": "UTF-16, big-endian",
     "windows-1252": "Western European (Windows-1252, Latin-1)",
+    "iso-8859-15": "Western European (ISO 8859-15)",
     "windows-1250": "Central European (Windows-1250)",
     "iso-8859-2": "Central European (ISO 8859-2)",
     "windows-1251": "Cyrillic (Windows-1251)",
     "koi8-r": "Cyrillic (KOI8-R)",
+    "iso-8859-5": "Cyrillic (ISO 8859-5)",
+    "cp866": "DOS Cyrillic (866)",
     "windows-1253": "Greek (Windows-1253)",
+    "iso-8859-7": "Greek (ISO 8859-7)",
     "windows-1254": "Turkish (Windows-1254)",
     "windows-1255": "Hebrew (Windows-1255)",
     "windows-1256": "Arabic (Windows-1256)",
@@ -40,6 +44,7 @@ ENCODINGS = {
 """The choices to offer, with their labels. Any of Python's text encodings works."""
 
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_OUT_OF_USE = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "johab")
 _ASK = "Choose its encoding (on the command line: --encoding NAME)."
 
 
@@ -165,7 +170,9 @@ class TextStream:
     def _guess(self, sample: bytes) -> str:
         import chardet
 
-        found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        # Without ISO 8859, its files pass for the Windows code pages, with some letters wrong.
+        in_use = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+        found = chardet.detect(sample, encoding_era=in_use, exclude_encodings=_OUT_OF_USE)
         encoding = found["encoding"]
         if encoding is None or (b"\0" in sample and not encoding.lower().startswith("utf")):
             raise self._not_text()
