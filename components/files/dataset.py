@@ -19,7 +19,6 @@ from tokenprism.files.datasets import DatasetCount, ModelTotals
 from tokenprism.files.limits import MAX_UNPACKED_BYTES
 from tokenprism.files.row_batches import ReadingLog, read_batches
 from tokenprism.files.row_files import RowLengths, over_records, row_text, row_tokens
-from tokenprism.models.prices import price_source
 from tokenprism.spreadsheet import csv_pieces
 from tokenprism.text import plural
 
@@ -97,8 +96,8 @@ def _show_notes(found: DatasetCount, totals: ModelTotals) -> None:
     if context := totals.model.context:
         title = totals.model.title
         notes.append(f"{title} keeps {context:,} tokens of a text. Those that it adds are counted.")
-    if any(one.price is not None for one in found.totals):
-        notes.append(f"Prices are for input, with no batch discount ({price_source()}).")
+    if price_note := found.price_note():
+        notes.append(price_note)
     st.caption(literal.markdown(" ".join(notes)))
 
 
@@ -112,6 +111,7 @@ def _show_summary(found: DatasetCount) -> None:
             "p95": str(totals.figure(totals.lengths.percentile(95))),
             "p99": str(totals.figure(totals.lengths.percentile(99))),
             "Longest": str(totals.figure(totals.lengths.longest)),
+            "Too long": _too_long(totals),
             "Price": literal.markdown(totals.written_price() or "unknown"),
         }
         for totals in found.totals
@@ -119,6 +119,12 @@ def _show_summary(found: DatasetCount) -> None:
     # So that a narrow screen does not part a number from its sign.
     unbroken = [{name: cell.replace(" ", "\xa0") for name, cell in row.items()} for row in rows]
     st.table(unbroken, border="horizontal")
+
+
+def _too_long(totals: ModelTotals) -> str:
+    """For the model itself, wherever the limit below is moved."""
+    limit = totals.model.limits.input
+    return f"{totals.figure(totals.lengths.over(limit))} over {limit:,}" if limit else "unknown"
 
 
 def _pick_model(found: DatasetCount) -> int:

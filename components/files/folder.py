@@ -29,7 +29,7 @@ from tokenprism.tokenizers.loading import figure_of
 
 _TYPES_OFF = "files_types_off"
 _CLEARED = "_files_uploaders"
-_MAX_TYPES = 24
+_MAX_TYPES = 12
 _OTHER = "other types"
 
 
@@ -137,6 +137,10 @@ def _show_counts(
     _show_table(kept, models, encoding)
 
 
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
 def _pick_types(counts: list[FileCount], by_type: dict[str, int]) -> list[FileCount]:
     """What is off is remembered, so that a type that is new is always on."""
     shares = dict(list(by_type.items())[:_MAX_TYPES])
@@ -158,7 +162,7 @@ def _pick_types(counts: list[FileCount], by_type: dict[str, int]) -> list[FileCo
         "Types of file to count",
         shares,
         selection_mode="multi",
-        format_func=lambda one: literal.markdown(f"{one} {shares[one] / whole:.0%}"),
+        format_func=lambda one: literal.markdown(f"{one} {_percent(shares[one] / whole)}"),
         key="files_types",
         on_change=note_click,
         label_visibility="collapsed",

@@ -1,5 +1,6 @@
 import json
 
+import pandas
 import pytest
 
 from tests.conftest import need
@@ -94,6 +95,43 @@ def test_a_batch_file_is_counted_for_its_own_model(run, tmp_path):
     [record] = run("dataset", tmp_path / "a.jsonl", "--json").records
     assert (record["tokenizer"], record["tokens"], record["max"]) == (body["model"], 5, 3)
     assert record["dollars"] == pytest.approx(5 * 0.02 / 1e6)
+
+
+@pytest.mark.parametrize("written", [json.dumps, repr])
+@pytest.mark.parametrize("kind", ["fine-tuning", "ShareGPT", "TRL pair"])
+def test_messages_in_a_csv_cell_are_counted_without_their_syntax(run, kind, written):
+    row, (tokens, _) = ROWS[kind]
+    cells = {key: written(value) for key, value in row.items() if isinstance(value, list)}
+    cut = {key: cell[:-3] for key, cell in cells.items()}
+    table = pandas.DataFrame([cells, cut, cells]).to_csv().encode()
+    done = run("dataset", "-t", "llama3", "--json", stdin=table)
+    assert (done.records[0]["tokens"], done.records[0]["bad_rows"]) == (2 * tokens, 1)
+    assert "line 3 has messages in" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("kinds", "dollars_a_million", "said"),
+    [
+        (["Anthropic batch"], 1.5, "at the Batch API's rate"),  # Anthropic's price list
+        (["no reply"], 3, "with no batch discount"),
+        (["Anthropic batch", "no reply"], 3, "with no batch discount"),
+    ],
+)
+def test_only_a_batch_file_gets_the_batch_rate(run, kinds, dollars_a_million, said):
+    rows = jsonl([ROWS[kind][0] for kind in kinds])
+    [record] = run("dataset", "-t", "claude-sonnet-4-5", "--json", stdin=rows).records
+    assert record["dollars"] == pytest.approx(record["tokens"] * dollars_a_million / 1e6)
+    assert record["batch_rate"] == (dollars_a_million < 3)
+    assert said in run("dataset", "-t", "claude-sonnet-4-5", stdin=rows).stderr
+
+
+def test_rows_for_several_models_are_pointed_out(run):
+    rows = [{"custom_id": "1", "body": {"model": x, "messages": turns(ASK)}} for x in "aab"]
+    done = run("dataset", "-t", "llama-4-maverick", stdin=jsonl(rows))
+    assert "several models (a, b)" in done.stderr
+    assert "no Batch API rate is listed" in done.stderr
+    assert ASK[1] in done.stdout
+    assert "several" not in run("dataset", "-t", "llama3", stdin=jsonl(rows[:2])).stderr
 
 
 @pytest.mark.parametrize("kind", ROWS)

@@ -211,3 +211,25 @@ def test_what_the_csv_module_writes_is_read_back_wherever_chunks_end(rows, separ
 
     found = delimited_rows([text[: 9 + cut], text[9 + cut :]], header_of)
     assert [tuple(row.cells) for row in found][1:] == rows
+
+
+def test_a_folder_stands_for_its_shards(run, tmp_path):
+    assert "has no JSONL" in run("dataset", tmp_path, "-t", "llama3").stderr
+    for name, data in {
+        "year=1/part-0.parquet": parquet(ROWS[:2]),
+        "year=2/part-0.jsonl.gz": gzip.compress(jsonl(ROWS[2:])),
+        "_temporary/part-0.parquet": parquet(ROWS),
+        "._part-0.parquet": b"\0",
+        "dataset_info.json": b'{"text": "About"}',
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    done = run("dataset", tmp_path, "-t", "llama3", "--json")
+    assert (done.returncode, done.records[0]["tokens"]) == (0, sum(COUNTS))
+    assert done.stderr.count("counting the column text") == 1
+
+
+def test_only_spaces_may_stand_around_a_row(run):
+    rows = b' {"text": "a"}\n{"text": "a"} \n{"text": "a"} x\n{"text": "a"}{"text": "a"}\n'
+    [record] = run("dataset", "-t", "llama3", "--json", stdin=rows).records
+    assert (record["rows"], record["bad_rows"]) == (2, 2)

@@ -34,6 +34,7 @@ def test_the_data_set_and_its_limit():
     assert f"**{len(over)} of 800 rows**" in said
     assert f"drops **{sum(over):,} tokens**" in said
     assert app.number_input(key="files_limit_field").value == 300
+    assert app.table[0].value["Too long"][0].startswith("0\xa0over")
 
 
 def test_an_embedding_model_starts_at_its_context():

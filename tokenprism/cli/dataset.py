@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from tokenprism.models import Model
 
 _LONGEST_SHOWN = 5
+_START_SHOWN = 50
+_DATA_FILE = re.compile(r"[^~].*\.((jsonl|ndjson|csv|tsv|parquet|xlsx)(\.gz)?|json\.gz)", re.I)
 
 
 @click.command()
@@ -59,12 +63,13 @@ def dataset(
       tokenprism dataset articles.parquet -t text-embedding-3-small --column body
       tokenprism dataset train.jsonl.gz -t gpt-5 --max 4096 --rows counts.csv
 
-    Reads JSONL, CSV, TSV, Parquet and xlsx, gzipped too. Fine-tuning and Batch API files
-    are counted as chats. Without --max, the limit is the model's own.
+    Reads JSONL, CSV, TSV, Parquet and xlsx, gzipped too, or a folder of them. Fine-tuning and
+    Batch API files are counted as chats. Without --max, the limit is the model's own.
     """
     from tokenprism.files.datasets import count_dataset
     from tokenprism.files.row_batches import model_named_in
 
+    files = [file for path in files for file in _data_files(path)]
     sources = [source_file(path) for path in files or [Path("-")]]
     if not names and (named := model_named_in(sources[0], encoding)):
         note(f"Counting for {named.name}, which the first row names.")
@@ -96,6 +101,9 @@ def dataset(
         print_records([_record(totals, limit, found.bad_rows) for totals in counted], as_json)
     elif counted:
         _print_report(counted, limit)
+        if price_note := found.price_note():
+            note(price_note)
+        explain_estimates((totals.model.name, totals.total) for totals in counted)
     _remark(found)
     missed = limit is not None and [
         misses_budget(
@@ -109,6 +117,26 @@ def dataset(
         for totals in counted
     ]
     raise SystemExit(2 if found.problems or found.bad_rows else int(any(missed or ())))
+
+
+def _data_files(path: Path) -> list[Path]:
+    """A folder stands for the shards in it, without what their writer keeps beside them."""
+    if not os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return [path]
+    found = [
+        file
+        for file in sorted(path.rglob("*"))
+        if _DATA_FILE.fullmatch(file.name)
+        and not any(name.startswith((".", "_")) for name in file.relative_to(path).parts)
+        and file.is_file()
+    ]
+    if not found:
+        raise TokenprismError(
+            f"{path} has no JSONL, CSV, TSV, Parquet or xlsx file."
+            " To count a folder's text files, use: tokenprism count FOLDER"
+        )
+    note(f"{path}: {len(found):,} data {plural(len(found), 'file')}.")
+    return found
 
 
 @contextmanager
@@ -154,11 +182,12 @@ def _record(totals: ModelTotals, limit: int | None, bad_rows: int) -> dict[str, 
         **_figures(totals, limit),
         bad_rows=bad_rows,
         dollars=totals.price,
+        batch_rate=totals.at_batch_rate,
     )
 
 
 def _print_report(counted: Sequence[ModelTotals], limit: int | None) -> None:
-    from tokenprism.models.prices import price_source
+    from tokenprism.files.row_files import row_text
 
     rows = [
         {"tokenizer": totals.model.name, "rows": totals.lengths.rows, "tokens": totals.total}
@@ -171,12 +200,15 @@ def _print_report(counted: Sequence[ModelTotals], limit: int | None) -> None:
     print(f"\nThe longest rows in {printable(first.model.name)}:")
     longest = [
         {"tokens": first.figure(row.length), "line": row.line, "file": row.table}
+        | {"starts with": _start(row_text(row.values, first.model))}
         for row in first.longest[:_LONGEST_SHOWN]
     ]
     print_records(longest, as_json=False)
-    if any(row["price"] for row in rows):
-        note(f"The price is of all rows as input, with no batch discount ({price_source()}).")
-    explain_estimates((totals.model.name, totals.total) for totals in counted)
+
+
+def _start(text: str) -> str:
+    words = " ".join(text[: 20 * _START_SHOWN].split())
+    return words if len(words) <= _START_SHOWN else words[: _START_SHOWN - 1] + "…"
 
 
 def _remark(found: DatasetCount) -> None:

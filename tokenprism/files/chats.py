@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import json
+import re
+import warnings
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -16,6 +19,9 @@ _CONTEXT_KEYS = (
 )  # fmt: skip
 _PAIRS = (("preferred_output", "non_preferred_output"), ("chosen", "rejected"))
 _SHAREGPT_ROLES = {"human": "user", "gpt": "assistant"}
+_CHAT_COLUMNS = {*_TURN_KEYS, "prompt", "completion", *_PAIRS[0], *_PAIRS[1]}
+_WRITTEN_OUT = re.compile(r"""\s*\[\s*\{\s*["'](role|content|from|parts)["']\s*:""")
+_LONGEST_LITERAL = 1_000_000  # Python's parser takes a hundred times a text's size.
 
 
 class Example(NamedTuple):
@@ -48,6 +54,38 @@ def is_chat(row: Any) -> bool:
         or any(is_messages(row.get(key)) for key in (*_TURN_KEYS, "prompt", "input"))
         or any(first in row and second in row for first, second in _PAIRS)
     )
+
+
+def row_kind(row: Any) -> str:
+    if batch_body(row) is not None:
+        return "Batch API request"
+    is_pair = isinstance(row, dict) and any(first in row for first, _ in _PAIRS)
+    return "preference pair" if is_pair else "chat"
+
+
+def written_out_columns(row: Any) -> set[str]:
+    """The columns whose messages are written out as text, as a CSV file must hold them."""
+    keys = row.keys() & _CHAT_COLUMNS if isinstance(row, dict) else ()
+    return {key for key in keys if isinstance(row[key], str) and _WRITTEN_OUT.match(row[key])}
+
+
+def with_messages_parsed(row: Any) -> Any:
+    """They are JSON or, from pandas, a Python literal."""
+    for key in written_out_columns(row):
+        row = row | {key: _parsed(row[key], key)}
+    return row
+
+
+def _parsed(text: str, key: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    if len(text) <= _LONGEST_LITERAL:
+        with (
+            suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            return json.loads(json.dumps(ast.literal_eval(text)))
+    raise TokenprismError(f"has messages in {key} that are not valid JSON")
 
 
 def named_model(row: Any) -> str | None:

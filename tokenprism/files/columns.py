@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from tokenprism.errors import TokenprismError
-from tokenprism.files.chats import is_chat, is_messages
+from tokenprism.files.chats import is_chat, is_messages, row_kind
 from tokenprism.files.rows import BadRow, Record
 
 _MAIN = ("text", "content")
@@ -36,6 +36,7 @@ class TextColumns:
 
     paths: tuple[tuple[str, ...], ...]
     as_chat: bool = False
+    kind: str = "chat"
 
     @property
     def names(self) -> list[str]:
@@ -48,7 +49,7 @@ class TextColumns:
     @property
     def remark(self) -> str:
         if self.as_chat:
-            return "each row is counted as a chat."
+            return f"each row is counted as a {self.kind}."
         return f"counting the column {self.names[0]}." if self.names[0] else ""
 
     @cached_property
@@ -108,7 +109,7 @@ def choose_columns(sample: Sequence[Record], asked: Sequence[str]) -> TextColumn
         every = [path for record in records for path, _ in _leaves(record, ())]
         paths = list(dict.fromkeys(_find(name, every) for name in asked))
     elif 2 * sum(map(is_chat, records)) >= len(records):
-        return TextColumns((), as_chat=True)
+        return TextColumns((), as_chat=True, kind=row_kind(next(filter(is_chat, records))))
     else:
         paths = [_plainly_meant(found, len(records))]
     chats = [path for path in paths if any(map(is_messages, found.get(path, [])))]

@@ -12,6 +12,7 @@ from tokenprism.files.limits import MAX_WHOLE_BYTES
 from tokenprism.files.rows import DAMAGED, BadRow, Record
 
 _DECODER = json.JSONDecoder()
+_ENDS = ("", "\n", "\r\n")
 _BETWEEN = re.compile(r"[\s,]*")
 _LIST_A_LINE = re.compile(r"\s*\[.*\]\s*[\r\n]\s*\[")
 _INDENTED = re.compile(r"\s*\{\s*[\r\n]\s+\"")
@@ -29,7 +30,11 @@ def json_records(chunks: Iterable[str], may_be_damaged: Callable[[], bool]) -> I
             yield number, BadRow(number, DAMAGED)
             continue
         try:
-            yield number, _DECODER.decode(line)
+            value, end = _DECODER.raw_decode(line)  # Faster than decode, which skips spaces.
+        except (ValueError, RecursionError):
+            value, end = None, 0
+        try:
+            yield number, value if end and line[end:] in _ENDS else _DECODER.decode(line)
         except (ValueError, RecursionError) as error:
             if line.startswith("\ufeff{"):  # Files that were joined each bring their mark.
                 yield from ((number, value) for _, value in json_records([line[1:]], bool))

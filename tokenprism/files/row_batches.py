@@ -89,6 +89,7 @@ def read_batches(
     sizes = [file.size for file in files]
     total, done = None if None in sizes else sum(one or 0 for one in sizes), 0
     unpacked = 0
+    previous = None
     is_name = partial(is_column_name, asked=columns)
     for file in files:
         with (
@@ -98,8 +99,10 @@ def read_batches(
         ):
             for table in tables:
                 chosen = choose_columns(table.sample, columns)
-                remarks = [table.remark, "" if columns else chosen.remark]
+                # A data set may have a thousand files, all with the same columns.
+                remarks = [table.remark, "" if columns or chosen == previous else chosen.remark]
                 log.remarks += [f"{table.name}: {remark}" for remark in remarks if remark]
+                previous = chosen
                 for index, batch in enumerate(_batches(table, chosen, size)):
                     if max_bytes and (unpacked := unpacked + batch.characters) > max_bytes:
                         limit = f"{max_bytes // 10**6:,} MB"

@@ -9,12 +9,13 @@ import tempfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
 from tokenprism.errors import TokenprismError
+from tokenprism.files.chats import with_messages_parsed, written_out_columns
 from tokenprism.files.decoding import CHUNK_BYTES, TextStream, has_damage
 from tokenprism.files.delimited import delimited_rows
 from tokenprism.files.json_rows import json_records
@@ -56,11 +57,13 @@ def open_tables(
                 source = copy
                 source.seek(0)
             if start == b"PAR1":
-                yield [_parquet(source, name)]
+                tables = [_parquet(source, name)]
             elif start == b"PK\x03\x04":
-                yield _sheets(source, name, is_name)
+                tables = _sheets(source, name, is_name)
             else:
-                yield [_text_table(TextStream(source, name, encoding, keep_damage=True), is_name)]
+                stream = TextStream(source, name, encoding, keep_damage=True)
+                tables = [_text_table(stream, is_name)]
+            yield [_with_chats_parsed(table) for table in tables]
     except (gzip.BadGzipFile, zlib.error, EOFError):
         raise TokenprismError(f"{name} is a gzip file that is damaged or cut short.") from None
 
@@ -80,6 +83,21 @@ class _Unpacked(gzip.GzipFile):
 def _table(name: str, records: Iterator[Record], remark: str = "") -> RecordTable:
     sample = list(islice(records, _SAMPLE_ROWS))
     return RecordTable(name, sample, lambda fields: chain(sample, records), remark)
+
+
+def _with_chats_parsed(table: RecordTable) -> RecordTable:
+    def parsed(records: Iterable[Record]) -> Iterator[Record]:
+        for line, record in records:
+            try:
+                yield line, with_messages_parsed(record)
+            except TokenprismError as error:
+                yield line, BadRow(line, str(error))
+
+    if 2 * sum(bool(written_out_columns(row)) for _, row in table.sample) < len(table.sample):
+        return table
+    return replace(
+        table, sample=[*parsed(table.sample)], records=lambda fields: parsed(table.records(fields))
+    )
 
 
 def _text_table(stream: TextStream, is_name: Callable[[str], bool]) -> RecordTable:
