@@ -233,3 +233,14 @@ def test_only_spaces_may_stand_around_a_row(run):
     rows = b' {"text": "a"}\n{"text": "a"} \n{"text": "a"} x\n{"text": "a"}{"text": "a"}\n'
     [record] = run("dataset", "-t", "llama3", "--json", stdin=rows).records
     assert (record["rows"], record["bad_rows"]) == (2, 2)
+
+
+def test_a_run_that_fails_leaves_the_last_counts(run, tmp_path):
+    saved = tmp_path / "counts.csv"
+    saved.write_text("older")
+    unclear = jsonl([{"title": "Red", "body": "Roses"}])
+    assert run("dataset", "-t", "llama3", "--rows", saved, stdin=unclear).returncode == 2
+    assert saved.read_text() == "older"
+    run("dataset", "-t", "llama3", "--rows", saved, "-c", "body", stdin=unclear)
+    assert f"stdin,1,{llama3('Roses')}," in saved.read_text("utf-8")
+    assert list(tmp_path.iterdir()) == [saved]

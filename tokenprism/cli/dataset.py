@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 import click
 
@@ -147,7 +147,7 @@ def _saving(path: Path | None, models: Sequence[Model]) -> Iterator[Callable[[Ro
     if path is None:
         yield lambda batch: None
         return
-    with path.open("wb") as file:
+    with _replacing(path) as file:
         has_header = False
 
         def save(batch: RowBatch) -> None:
@@ -158,6 +158,28 @@ def _saving(path: Path | None, models: Sequence[Model]) -> Iterator[Callable[[Ro
             has_header = has_header or bool(batch.lines or batch.bad)
 
         yield save
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    """An older file stays as it is, unless something is written and nothing fails."""
+    if path.is_symlink() or (path.exists() and not path.is_file()):  # Such as /dev/stdout.
+        with path.open("wb") as file:
+            yield file
+        return
+    waiting = path.with_name(f".tokenprism-{os.getpid()}")
+    try:
+        with waiting.open("xb") as file:
+            yield file
+        if waiting.stat().st_size:
+            if path.exists():
+                waiting.chmod(path.stat().st_mode)
+            waiting.replace(path)
+    except OSError as error:
+        raise TokenprismError(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            waiting.unlink()
 
 
 def _figures(totals: ModelTotals, limit: int | None) -> dict[str, int | None]:
