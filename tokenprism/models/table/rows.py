@@ -16,7 +16,6 @@ _PUBLISHED = json.loads(LIMITS_FILE.read_text("utf-8"))
 LIMITS_SOURCE: str = _PUBLISHED["source"]
 
 TEXT_ONLY: dict[str, Any] = {"takes_images": False, "image_rule": None, "image_estimate": None}
-NO_IMAGE_RULE: dict[str, Any] = TEXT_ONLY | {"takes_images": True}
 
 _SELLERS = {
     "OpenAI": "openai",
