@@ -66,8 +66,8 @@ class PromptSession:
         for message, following in zip(messages, [*kinds[1:], ""], strict=True):
             if not message["type"] == following == "json":
                 await self._handle_or_refuse(message)
-        self._is_loading = False
-        if self._editing and not _QUESTIONS.keys() >= set(kinds):
+        was_loading, self._is_loading = self._is_loading, False
+        if self._editing and (was_loading or not _QUESTIONS.keys() >= set(kinds)):
             await self._paint(self._editing)
         for message in messages:
             if question := _QUESTIONS.get(message["type"]):

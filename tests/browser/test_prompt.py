@@ -1,6 +1,8 @@
 import json
+import socket
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from components.state import links
@@ -148,8 +150,35 @@ def test_opening_files_on_a_phone(open_page):
     assert page.evaluate("document.querySelector('.prompt').scrollWidth") <= 390
 
 
-def test_the_first_version_and_the_edits_outlast_a_page_change_and_a_restart(visit):
-    with serve() as server:
+@pytest.fixture
+def no_downloads(tmp_path):
+    """A server's environment, with an empty cache and a proxy that takes no calls."""
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        proxies = {"https_proxy": proxy, "HTTPS_PROXY": proxy, "no_proxy": "", "NO_PROXY": ""}
+        yield {"TIKTOKEN_CACHE_DIR": str(tmp_path), **proxies}
+
+
+def choose_a_model_that_cannot_be_had(page):
+    notice, tokens = page.locator(".st-key-prompt_notices"), page.locator(".transcript [data-id]")
+    expect(page.locator("[data-total]")).to_be_visible()
+    expect(notice).to_contain_text("Llama 4 Maverick")
+    button(page, "As the model sees it").click()
+    expect(tokens.first).to_be_visible()
+    page.locator("button.model").click()
+    page.locator(".model-search").fill("gpt-4o")
+    page.keyboard.press("Enter")
+    expect(page.locator("footer .problem")).to_contain_text("llama3")
+    expect(tokens).to_have_count(0)
+    expect(notice).to_be_hidden()
+    button(page, "3 result of find_sailings").click()
+    expect(page.locator(".prompt .title")).to_have_text("3 result of find_sailings")
+
+
+def test_work_outlasts_a_blocked_download_a_page_change_and_a_restart(visit, no_downloads):
+    with serve(env=no_downloads) as server:
+        choose_a_model_that_cannot_be_had(visit(server.url + "/prompt", console_errors=True))
         page = visit(server.url + LINK, console_errors=True)
         expect(editor(page)).to_have_value(bodies.SYSTEM)
         editor(page).fill("Be brief.")
@@ -160,7 +189,7 @@ def test_the_first_version_and_the_edits_outlast_a_page_change_and_a_restart(vis
     expect(page.locator(".notice")).to_contain_text("Reconnecting")
     editor(page).press("Control+End")
     page.keyboard.type(" Go.")
-    with serve(port=server.port):
+    with serve(port=server.port, env=no_downloads):
         expect_total(page, with_system("Be brief. Go."))
         saving = request_tokens(bodies.chat(MODEL)).tokens
         saving -= request_tokens(with_system("Be brief. Go.")).tokens
@@ -175,6 +204,5 @@ def test_a_version_1_link_opens_with_its_text_model_and_settings(open_page):
     expect(page.locator("[data-tokenizer]")).to_have_attribute("data-tokenizer", "llama3")
     expect(page.get_by_label("Most tokens")).to_have_value("3")
 
-    page.goto("about:blank")
     page = open_page(VERSION_1_LINKS["prompt_request"])
     expect(page.locator(".changes del")).to_contain_text("Norway")

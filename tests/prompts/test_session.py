@@ -5,8 +5,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from components.prompt.session import PromptSession
+from components.server import pool
 from tests.prompts.page import MODEL, plain
 from tokenprism import load
+from tokenprism.models import find_model
 
 
 def state(text, model=MODEL):
@@ -62,6 +64,20 @@ def test_a_view_is_of_the_prompt_that_came_with_it():
         drawn = (await ask("show", state("port"), show))["html"]
         assert ">port<" in drawn
         assert "warning" not in drawn
+
+    talk(script)
+
+
+def test_a_view_that_is_asked_for_while_the_vocabulary_loads_comes_with_it(monkeypatch):
+    loading = pool.Loading(model=find_model(MODEL))
+    monkeypatch.setattr(pool, "find", lambda _: loading)
+
+    async def script(_, ask):
+        assert "Loading" in (await ask("frame", state("port")))["bar"]["fit"]
+        show = {"type": "show", "view": "model", "start": 0, "training": False, "ids": True}
+        await ask("frame", show)
+        loading.future.set_result(load(MODEL))
+        assert ">port<" in (await ask("show"))["html"]
 
     talk(script)
 
