@@ -66,21 +66,14 @@ def test_random_edits(tokenizer, tiny_blocks, first, edits, special):
                 assert tokens.ids[shown] == in_view
 
 
-@given(text=texts, cuts=st.lists(st.tuples(shares, st.integers(0, 4), texts), max_size=4))
-def test_counts_of_parts_and_of_edits_not_made(tokenizer, tiny_blocks, text, cuts):
-    column, starts = Column.of(tokenizer, text), tokenizer.tokenize(text).starts
+@given(text=texts)
+def test_counts_of_parts(tokenizer, text):
+    column = Column(tokenizer, block_size=2).updated(text, Unchanged(0, 0), 0, 0)
+    starts = tokenizer.tokenize(text).starts
     assert column.tokens_before([0, len(text) + 1]) == [0, len(reference(tokenizer.name)(text))]
     if tokenizer.tokenize(text).verbatim:
         inside = range(1, len(text))
         assert column.tokens_before(inside) == [(starts < at).sum() for at in inside]
-
-    edits, edited, done = [], "", 0
-    for place, removed, new in sorted(cuts):
-        start = max(int(place * len(text)), done)
-        edited += text[done:start] + new[:5]
-        done = min(start + removed, len(text))
-        edits.append((start, done, new[:5]))
-    assert column.count_after(edits) == len(reference(tokenizer.name)(edited + text[done:]))
 
 
 def test_a_key_costs_a_block_not_the_text():

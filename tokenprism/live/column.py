@@ -5,7 +5,7 @@ blocks that it touches; only the blocks in the window have their tokens.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -48,11 +48,6 @@ class Column:
     block_size: int = 16_000
     """Characters in a block outside the window."""
     work: Stoppable = field(default_factory=Stoppable)
-
-    @classmethod
-    def of(cls, tokenizer: Tokenizer, text: str) -> "Column":
-        """A text counted in small blocks, for many calls of `count_after`."""
-        return cls(tokenizer, block_size=_FINE).updated(text, Unchanged(0, 0), 0, 0)
 
     @cached_property
     def count(self) -> int:
@@ -118,32 +113,6 @@ class Column:
             more = inside and index < len(self.blocks) and self._starts(index).searchsorted(inside)
             found.append(self._before[index] + int(more))
         return found
-
-    def count_after(self, edits: Iterable[tuple[int, int, str]]) -> int:
-        """The count if each text[start:end] were replaced. The edits ascend and do not overlap."""
-        count = self.count
-        for low, high, edited in self._edited_stretches(edits):
-            count += self.tokenizer.count_block(edited, self.special, low > 0)
-            count -= self._before[high] - self._before[low]
-        return count
-
-    def _edited_stretches(
-        self, edits: Iterable[tuple[int, int, str]]
-    ) -> Iterator[tuple[int, int, str]]:
-        """Each run of blocks that the edits touch, with its new text."""
-        low = high = done = 0
-        pieces: list[str] = []
-        for start, end, new in edits:
-            first, last = self._touched(Unchanged(start, len(self.text) - end))
-            if pieces and first >= high:
-                yield low, high, "".join([*pieces, self.text[done : self._edges[high]]])
-                pieces = []
-            if not pieces:
-                low, done = first, self._edges[first]
-            pieces += [self.text[done:start], new]
-            high, done = last, end
-        if pieces:
-            yield low, high, "".join([*pieces, self.text[done : self._edges[high]]])
 
     def _starts(self, index: int) -> Integers:
         block = self.blocks[index]
