@@ -43,7 +43,10 @@ def word_forms(word: str, extras: Iterable[str] = (), own: Iterable[str] = ()) -
     if bare:
         composed = unicodedata.normalize("NFC", bare)
         turkish = bool(_TURKISH.search(composed)) and not _NOT_TURKISH.search(composed)
-        cases = [*_cases(composed, turkish), bare]
+        cases = _cases(composed, turkish)
+        if _is_name(composed):
+            cases[1:3] = [composed]
+        cases.append(bare)
         if "turkish" in extras:
             cases += _cases(composed, not turkish)
         forms = [space + form for form in cases for space in ("", " ")]
@@ -62,6 +65,12 @@ def word_at(text: str, start: int, stop: int) -> str:
     if word is None or len(word) > MAX_WORD_CHARACTERS:
         word = text[start:stop].strip()
     return word[:MAX_WORD_CHARACTERS]
+
+
+def _is_name(words: str) -> bool:
+    """Whether the writer has shown which of several words take a capital: "Rio de Janeiro"."""
+    capitals = [start[0].isupper() for start in _WORD_START.findall(words)]
+    return any(capitals[1:]) and not words.isupper()
 
 
 def _cases(word: str, turkish: bool) -> list[str]:
