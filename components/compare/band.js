@@ -9,6 +9,7 @@ export class Band {
   above = 0;
   below = 0;
   expectedTop = 0;
+  owed = null; // a character to show as soon as there are rows
 
   // `all` has what the bands share: the rows' edges, the text's length and the size of a line.
   constructor(template, columns, all) {
@@ -61,7 +62,8 @@ export class Band {
 
   show(character) {
     const { lineHeight } = this.all;
-    if (!this.rows().length) return;
+    this.owed = this.rows().length ? null : character;
+    if (this.owed !== null) return;
     const [y, top, bottom] = [this.yOf(character), this.viewTop(), this.viewBottom()];
     if (y >= top && y <= bottom - lineHeight / 2) return;
     const near = y > top - lineHeight * 3 && y < bottom + lineHeight * 3;
@@ -95,6 +97,7 @@ export class Band {
 
   // The character at the top of the view.
   anchor() {
+    if (this.owed !== null) return this.owed;
     if (this.scroller.scrollTop === 0) return 0;
     const y = this.viewTop();
     const found = this.stretches().find(({ element }) => box(element).bottom > y);

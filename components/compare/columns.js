@@ -91,6 +91,7 @@ export class Columns {
     else if (atEnd && this.edges.at(-1) === this.length) leader.scrollToEnd();
     else if (sharedY !== null) leader.shiftUp(leader.yOf(shared) - sharedY);
     if (!settled || scrolled || this.pinned !== null) this.follow();
+    for (const band of this.bands) if (band.owed !== null) band.show(band.owed);
     this.askForRows();
   }
 
@@ -105,7 +106,10 @@ export class Columns {
 
   pin(character) {
     this.pinned = character;
-    for (const band of this.bands) band.putAtTop(character);
+    for (const band of this.bands) {
+      band.owed = null;
+      band.putAtTop(character);
+    }
   }
 
   reveal(character) {

@@ -50,7 +50,13 @@ def inspect(painter: Painter, message: dict[str, Any]) -> dict[str, Any]:
         if shown.tokens.tokenizer.certainty < Certainty.ROUGH
     }
     token = {"start": span.start + offset, "word": word_at(painter.text, start, stop)}
-    return {"html": _describe(tokens.tokenizer, span), "lit": lit, "token": token}
+    card = _describe(tokens.tokenizer, span) + _line(painter.text, span.start + offset)
+    return {"html": card, "lit": lit, "token": token}
+
+
+def _line(text: str, at: int) -> str:
+    number = text.count("\n", 0, at) + 1
+    return f'<p class="line-number">Line {number:,}</p>' if "\n" in text else ""
 
 
 def _row_spans(painter: Painter, window: Window, start: int, stop: int) -> list[Span]:

@@ -1,5 +1,16 @@
 // Pointing at a token, by mouse, touch or keyboard.
 
+const NEAR = 10; // pixels
+
+// A third of a row's height is the gap between its lines, where a click should not be lost.
+function tokenNear({ target, x, y }) {
+  const distance = ({ left, right, top, bottom }) =>
+    Math.hypot(Math.max(left - x, x - right, 0), Math.max(top - y, y - bottom, 0));
+  const spans = [...(target.closest(".row")?.children ?? [])];
+  const distances = spans.map((span) => Math.min(...[...span.getClientRects()].map(distance)));
+  return spans[distances.indexOf(Math.min(...distances, NEAR))] ?? null;
+}
+
 export class Pointer {
   request = 0;
   target = null;
@@ -15,7 +26,7 @@ export class Pointer {
     grid.addEventListener("click", (event) => {
       const dragged = Math.hypot(event.x - this.down?.x, event.y - this.down?.y) > 4;
       const byTouch = this.down?.pointerType === "touch";
-      point(event);
+      this.pointAt(event.target.closest(".row > span") ?? tokenNear(event));
       if (byTouch || !dragged) this.pick(byTouch); // a drag selects text, to copy it
     });
     grid.addEventListener("pointerleave", (e) => e.pointerType === "touch" || this.pointAt(null));

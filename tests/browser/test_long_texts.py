@@ -52,6 +52,8 @@ def test_scrolling_and_jumping(open_page):
     page = opened(open_page(ADDRESS))
     paste(page, TEXT)
     expect_counts(page, TEXT)
+    # The view follows the caret, though no column had rows when the paste was first answered.
+    assert settled_view(page)[-1][0] == TEXT.splitlines()[-1]
     scroller = page.locator(".scroller")
     for share in [0.5, 0, 1, 0.87]:
         scroller.evaluate("(e, share) => { e.scrollTop = share * e.scrollHeight; }", share)
@@ -81,7 +83,10 @@ def test_scrolling_and_jumping(open_page):
     expect(page.locator(".live.ids")).to_have_count(0)
     assert first_line(settled_view(page)) == line
     row = column(page, "llama4").locator(".row", has_text=f"Line {line + 3} ")
-    row.locator("span").first.click()
+    row.locator("span").first.hover()
+    expect(page.locator(".line-number")).to_have_text(f"Line {line + 4:,}")
+    token = row.locator("span").first.bounding_box()
+    page.mouse.click(token["x"] + 5, token["y"] + token["height"] + 2)  # just misses it
     expect(editor(page)).to_have_js_property("selectionStart", TEXT.index(f"Line {line + 3} "))
     scrolled = editor(page).evaluate("area => area.scrollTop / area.scrollHeight")
     assert scrolled * LINES == pytest.approx(line, abs=8)
