@@ -11,9 +11,11 @@ from tokenprism.prompts.outline import OutlineEntry, uncounted_outline
 
 
 def outline_rows(groups: Sequence[OutlineEntry], largest_first: bool) -> list[dict[str, Any]]:
-    # Parts have a scale of their own, or each of a hundred tools would be the same sliver.
     parts = [part for group in groups for part in group.children]
     most = [max([1, *(entry.tokens or 0 for entry in level)]) for level in (groups, parts)]
+    # Small parts have a scale of their own, or each of a hundred tools would be the same sliver.
+    if most[1] > most[0] / 4:
+        most[1] = most[0]
 
     def rows(entries: Sequence[OutlineEntry], above: str, depth: int) -> Iterator[dict[str, Any]]:
         placed = list(enumerate(entries))
