@@ -6,6 +6,7 @@ from tests.languages.files import as_bytes, columns, read, workbook
 from tokenprism.errors import TokenprismError
 from tokenprism.languages.corpus import questions_first
 from tokenprism.languages.own.files import UnclearFilesError, read_translations
+from tokenprism.languages.paths import read_paths
 
 PAIR = {"en": ["Save", "Quit"], "de": ["Sichern", "Ende"]}
 EN = {"save": "Save", "quit": "Quit"}
@@ -124,11 +125,19 @@ def test_a_platforms_folder_names_even_a_language_that_we_do_not_know(path, cont
     assert len(corpus.keys) == 1
 
 
+def test_what_else_a_gettext_folder_holds_is_no_language(tmp_path):
+    for name in ("de.po", "app.pot", "de.mo", "POTFILES.in", "Makefile.am", "update.sh", "App.cs"):
+        (tmp_path / name).write_text('msgid "Save"\nmsgstr "Sichern"')
+    corpus = read_paths([tmp_path])
+    assert (corpus.columns, corpus.problems) == ({"source": ["Save"], "de": ["Sichern"]}, [])
+    assert len(corpus.readings) == 2
+
+
 def test_questions_are_listed_first_and_repeated_source_text_last():
     files = {f"{name}.po": 'msgid "Save"\nmsgstr "Text"' for name in ("de", "fr")}
-    readings = read({**files, "vendor.json": {"Save": "Spara"}}).readings
+    readings = read({**files, "app.json": {"a": "b"}, "vendor.json": {"Save": "Spara"}}).readings
     places = [one.place for one in questions_first(readings)]
-    assert places == ["vendor.json", "de.po:source", "de.po", "fr.po", "fr.po:source"]
+    assert places == ["vendor.json", "app.json", "de.po:source", "de.po", "fr.po", "fr.po:source"]
 
 
 def test_the_language_is_the_code_as_written():

@@ -42,12 +42,13 @@ class Reading:
 
 
 def questions_first(readings: Sequence[Reading]) -> list[Reading]:
-    """For a view of a few rows. Last comes the source text that each PO file repeats."""
+    """For a view of a few rows: then skipped text, and last the source that PO files repeat."""
     first = {(one.language, one.part): one for one in reversed(readings) if one.is_source_side}
 
-    def rank(one: Reading) -> tuple[bool, bool]:
+    def rank(one: Reading) -> tuple[bool, ...]:
         is_repeat = one.is_source_side and first[one.language, one.part] is not one
-        return one.language is not None, is_repeat
+        is_skipped = one.language == SKIP and bool(one.strings)
+        return one.language is not None, not is_skipped, is_repeat
 
     return sorted(readings, key=rank)
 

@@ -122,11 +122,13 @@ def read_translations(
 
 
 def is_wanted_in_folder(path: str) -> bool:
-    """Not hidden files, other kinds of file, or the ~$ files with which Excel locks a workbook."""
-    known = (*_TABLES, *_CATALOGS, *_WORKBOOKS, *_NAMED_AS_NOT_READ, "txt")
+    """Not hidden files, other kinds of file, or the ~$ files with which Excel locks a workbook.
+
+    A template only repeats its PO files' source. A suffix is no language here: app.mo, Makefile.am.
+    """
+    known = {*_TABLES, *_CATALOGS, *_WORKBOOKS, *_NAMED_AS_NOT_READ, "txt"} - {"pot"}
     is_hidden = any(part.startswith((".", "~$")) for part in PurePosixPath(path).parts)
-    is_known = _extension(path) in known or is_language_suffix(_extension(path))
-    return is_known and not is_hidden and not _ANDROID_PICTURES.search(path)
+    return _extension(path) in known and not is_hidden and not _ANDROID_PICTURES.search(path)
 
 
 def _name_the_nameless(sheets: list[list[Reading]], notes: list[str]) -> None:

@@ -61,7 +61,7 @@ IDS = Lesson(
     idea="The model gets each token as a number: its place in the vocabulary. That ID means "
     "nothing outside its own encoding. Look it up in another one and you get whatever happens "
     "to stand there, unless one list was built from the other.",
-    example="The cat sat on the mat.",
+    example="The cat sat down.",
     longest_text=200,
     needs_ids=True,
     study=_study,
