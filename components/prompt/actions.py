@@ -26,11 +26,12 @@ _TOGETHER = "A tool call and its results go together, as APIs refuse one without
 
 def act(editing: Editing, change: Change) -> Answer:
     """With no action, this only writes the typed edits into the source."""
+    earlier = editing.accepted()
     answer = _ACTIONS[change["action"]](editing, change) if "action" in change else {}
     editing.draft = editing.draft.settled()
     if editing.selected is None or wire.editable_key(editing.selected) not in editing.unread:
         editing.select(editing.selected)
-    state = editing.accepted() | {"draft": wire.draft_record(editing.draft)}
+    state = editing.accepted() | {"draft": wire.draft_record(editing.draft), "earlier": earlier}
     return editing.loaded() | state | answer
 
 

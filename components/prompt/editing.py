@@ -104,7 +104,8 @@ class Editing:
 
     def accepted(self) -> dict[str, Any]:
         """What the browser needs to know about the JSON that it has sent."""
-        return {"unread": self.unread, "off": wire.off_keys(self.draft), "model": self.model_name}
+        off = wire.off_keys(self.draft)
+        return {"unread": dict(self.unread), "off": off, "model": self.model_name}
 
     def _take(self, place: Editable, text: str) -> None:
         if not place.is_json:

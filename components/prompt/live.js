@@ -255,6 +255,8 @@ class PromptView {
 
   loaded(answer) {
     const { opened, other, text, at, notice } = answer;
+    // JSON typed just before the click has had no frame of its own, and Undo must keep it.
+    if (answer.earlier) accept(answer.earlier);
     const [asked, before] = [this.waiting.shift() ?? {}, snapshot()];
     take(answer, asked.origin);
     if (other) keepVersion(other.name || "Pasted", other);

@@ -87,11 +87,20 @@ def test_editing_a_request(open_page):
     expect_total(page, body)
     button(page, "JSON").click()
     expect(source).to_have_value(broken)
-    source.fill(SOURCE.replace("It is rising.", "Up."))
-    body["messages"][4]["content"] = "Up."
+    source.fill(SOURCE.replace("It is rising.", "Down."))
+    body["messages"][4]["content"] = "Down."
     expect_total(page, body)
 
-    page.locator(".savings").get_by_role("button", name="CSV").click()
+    # In one task, so that the click comes before the edit's answer.
+    page.locator(".savings").get_by_role("button", name="CSV").evaluate(
+        """(csv) => {
+          const json = document.querySelector(".prompt .json");
+          json.value = json.value.replace("Down.", "Up by two metres.");
+          json.dispatchEvent(new InputEvent("input"));
+          csv.click();
+        }"""
+    )
+    body["messages"][4]["content"] = "Up by two metres."
     body["messages"][3]["content"] = csv = "hour,metres\n9,1.5\n10,2.25"
     expect(editor(page)).to_have_value(csv)
     assert saved(page) == json.dumps(body, indent=2, ensure_ascii=False)
