@@ -111,7 +111,8 @@ def _badges(contenders: Sequence[Contender]) -> Iterator[str]:
         elif best and figure.tokens > best.tokens and figure.certainty < Certainty.ROUGH:
             more = figure.tokens - best.tokens
             share = more / best.tokens
-            distance = f"+{more:,} · {share:+.{1 if share < 0.1 else 0}%}"
+            percent = f" · {share:+.{1 if share < 0.1 else 0}%}" if share >= 0.001 else ""
+            distance = f"+{more:,}{percent}"
             yield f"<mark>{max(figure.certainty, best.certainty).mark(distance)}</mark>"
         else:
             yield ""

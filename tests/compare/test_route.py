@@ -175,6 +175,7 @@ def test_distances_from_an_estimate_are_estimates():
     close, rough = Figure(10, Certainty.ESTIMATE), Figure(5, Certainty.ROUGH)
     assert badges(close, Figure(12), rough) == ["≈ fewest", "≈ +2 · +20%", ""]
     assert badges(close, Figure(8), Figure(12)) == ["≈ +2 · +25%", "fewest", "+4 · +50%"]
+    assert badges(Figure(50_000), Figure(50_003)) == ["fewest", "+3"]
 
 
 def test_a_server_path_is_never_read(tmp_path, monkeypatch):
