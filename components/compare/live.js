@@ -22,7 +22,7 @@ class LiveView {
     const notify = (text, alert) => this.notify(text, alert);
     this.columns = new Columns(root, send, () => this.configure(), signal);
     this.exports = new ExportMenu(root, this.columns, send, notify);
-    this.pointer = new Pointer(root, this.columns, send, ({ start, word }, byTouch) => {
+    this.pointer = new Pointer(root, this.columns, send, signal, ({ start, word }, byTouch) => {
       this.editor.goTo(start, byTouch);
       if (word) this.component.setTriggerValue("word", word);
     });

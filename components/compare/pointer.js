@@ -17,7 +17,7 @@ export class Pointer {
   lit = [];
 
   // `picked({ start, word }, byTouch)` is told of a token that was clicked or tapped.
-  constructor(root, columns, send, picked) {
+  constructor(root, columns, send, signal, picked) {
     Object.assign(this, { root, columns, send, picked, card: root.querySelector(".details") });
     const grid = columns.element;
     const point = (event) => this.pointAt(event.target.closest(".row > span"));
@@ -30,6 +30,8 @@ export class Pointer {
       if (byTouch || !dragged) this.pick(byTouch); // a drag selects text, to copy it
     });
     grid.addEventListener("pointerleave", (e) => e.pointerType === "touch" || this.pointAt(null));
+    const leave = (event) => event.composedPath().includes(grid) || this.pointAt(null);
+    addEventListener("pointerdown", leave, { signal }); // a finger leaves by a tap elsewhere
     grid.addEventListener("focusout", () => this.picking || this.pointAt(null));
     grid.addEventListener("keydown", (event) => this.step(event));
     grid.addEventListener("scroll", () => this.place(), { capture: true, passive: true });

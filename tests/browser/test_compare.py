@@ -181,6 +181,8 @@ def test_on_a_phone_columns_are_stacked_and_tokens_are_in_sight(open_page):
     token.tap()
     expect(word(page)).to_have_value("roses")
     expect(page.locator(".details td").first).to_have_text(str(reference("llama3")(" roses")[0]))
+    page.locator(".totals").tap()
+    expect(page.locator(".details")).to_be_hidden()
 
 
 def tiny_bert():
