@@ -174,10 +174,6 @@ def shared_text() -> str:
     return typed(TEXT, OPENING)
 
 
-def text_is_own() -> bool:
-    return recall(TEXT, OPENING) != OPENING
-
-
 def replace_text(text: str) -> None:
     """Put `text` in the editor, even over typing that has not been handed over yet."""
     put(TEXT, text)

@@ -23,8 +23,10 @@ def current_by_maker() -> dict[str, list[Model]]:
 
 
 def title_of(name: str) -> str:
-    """A hub repo, a file or a host's spelling stays as it was typed."""
+    """As over its column: an encoding goes by its best-known model. Other names stay as typed."""
     model = _by_spelling().get(name)
+    if model and model.kind == "encoding" and model.tokenizer.used_by:
+        return model.tokenizer.used_by.partition(", ")[0]
     return model.title if model else name
 
 

@@ -64,7 +64,8 @@ def pick_tokenizers(
         # In a container of their own, so that the page's elements keep their places.
         with st.container(key="picker_notices", gap=None):
             if missing and not has_chosen:
-                _say_offline(list(missing), list(missing.values()))
+                lacking = [f"{model_lists.title_of(name)} ({name})" for name in missing]
+                _say_offline(lacking, [model_lists.title_of(name) for name in missing.values()])
             if notice := _explain_absence(absent) if absent else chosen_models.notice():
                 _say(notice, "info")
 

@@ -20,7 +20,7 @@ def expect_built_in_columns(page):
     for name in BUILT_IN:
         expect(column(page, name)).to_have_attribute("data-state", "ready")
     expect(page.locator("[data-tokenizer]")).to_have_count(3)
-    expect(page.get_by_text("o200k_base and cl100k_base could not be downloaded")).to_be_visible()
+    expect(page.get_by_text("(cl100k_base) could not be downloaded")).to_be_visible()
 
 
 def test_only_defaults_give_way_and_retry_works(network, visit, tmp_path):

@@ -57,6 +57,12 @@ def test_enter_takes_the_model_that_was_typed():
             assert entered(model.title).title.lower() == model.title.lower()
 
 
+def test_a_chip_has_the_title_of_its_column():
+    assert label_of("o200k_base") == "GPT-5\n· o200k_base"
+    assert label_of("gpt-5") == "GPT-5"
+    assert label_of("shore/words") == "shore/words"
+
+
 def test_current_models_come_first_by_maker():
     models = [MODELS[name] for name in names_to_offer() if name in MODELS]
     makers = [model.maker for model in models[:40] if model.current]
@@ -73,7 +79,7 @@ def test_sets_name_models_with_tokenizers_of_their_own():
 def test_only_defaults_give_way_to_built_in_models(offline):
     app = picker()
     assert shown(app) == ["llama4", "llama3", "mistral-tekken"]
-    assert "o200k_base and cl100k_base could not be downloaded" in notices(app)
+    assert "(cl100k_base) could not be downloaded" in notices(app)
     assert not app.error
 
     app = picker(["o200k_base", "cl100k_base", "mistral-tekken"])
