@@ -1,14 +1,14 @@
 """Every page and tab in both themes: axe-core, the console, and other origins."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.compare import ADDRESS
+from tests.browser.test_shell import PAGES
 
-PAGES = ["/", "/languages", "/images", "/prompt", "/files", "/learn"]
 # Colours that are still fading in would be measured half-way.
 NO_FADING = "* { transition: none !important; animation: none !important; }"
+RUN_AXE = "options => axe.run('[data-testid=stMain]', options).then(found => found.violations)"
 
 
 def wait_until_drawn(page):
@@ -19,7 +19,7 @@ def wait_until_drawn(page):
 
 def serious_findings(page, rules=None):
     options = {"resultTypes": ["violations"]} | ({"runOnly": rules} if rules else {})
-    found = Axe().run(page, context="[data-testid=stMain]", options=options).response["violations"]
+    found = page.evaluate(RUN_AXE, options)
     return [
         f"{violation['id']}: {node['html'][:230]} {node['failureSummary'][:230]}"
         for violation in found
@@ -31,32 +31,33 @@ def serious_findings(page, rules=None):
 
 
 def findings_in_both_themes(page):
+    """Leaves the page in the other theme, as each change draws all of it again."""
     found = serious_findings(page)
-    page.emulate_media(color_scheme="dark")
-    expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", "dark")
-    found += serious_findings(page, ["color-contrast"])
-    page.emulate_media(color_scheme="light")
-    expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", "light")
-    return found
+    other = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark'")
+    page.emulate_media(color_scheme=other)
+    expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", other)
+    return found + serious_findings(page, ["color-contrast"])
 
 
-@pytest.mark.parametrize("path", PAGES)
-def test_no_serious_finding_and_no_overflow_on_a_phone(open_page, path):
-    page = open_page(path + ADDRESS.removeprefix("/"))
+def test_no_serious_finding_and_no_overflow_on_a_phone(open_page):
+    page = open_page(ADDRESS)
     page.add_style_tag(content=NO_FADING)
-    wait_until_drawn(page)
-    findings = findings_in_both_themes(page)
-    tabs = page.get_by_role("tablist").first.get_by_role("tab")
-    for index in range(1, tabs.count()):
-        tabs.nth(index).click()
-        expect(page.get_by_role("tabpanel").first).not_to_be_empty()
+    page.evaluate(Axe().axe_script)
+    findings, desktop = [], page.viewport_size
+    for name in PAGES:
+        page.set_viewport_size({"width": 390, "height": 844})
+        page.locator(".st-key-app_pages").get_by_role("link", name=name).click()
+        expect(page).to_have_title(f"{name} · tokenprism")
         wait_until_drawn(page)
-        findings += findings_in_both_themes(page)
-    assert list(dict.fromkeys(findings)) == []
-    expect(page.get_by_text("Something went wrong")).to_have_count(0)
+        expect(page.get_by_test_id("stMain")).to_have_js_property("scrollWidth", 390)
 
-    if tabs.count():
-        tabs.first.click()
-    page.set_viewport_size({"width": 390, "height": 844})
-    wait_until_drawn(page)
-    expect(page.get_by_test_id("stMain")).to_have_js_property("scrollWidth", 390)
+        page.set_viewport_size(desktop)
+        tabs = page.get_by_role("tablist").first.get_by_role("tab")
+        for index in range(max(tabs.count(), 1)):
+            if index:
+                tabs.nth(index).click()
+                expect(page.get_by_role("tabpanel").first).not_to_be_empty()
+            wait_until_drawn(page)
+            findings += [f"{name}: {finding}" for finding in findings_in_both_themes(page)]
+            expect(page.get_by_text("Something went wrong")).to_have_count(0)
+    assert list(dict.fromkeys(findings)) == []

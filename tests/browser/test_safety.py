@@ -92,8 +92,18 @@ def test_a_busy_port_is_named(server):
     assert done.stderr.startswith(f"tokenprism: Port {server.port} is in use.")
 
 
-def test_text_stays_out_of_the_log_even_when_the_code_fails(server, visit):
-    page = opened(visit(server.url + ADDRESS))
+def test_what_a_visitor_gives_is_not_fetched_logged_or_kept(server, visit, tmp_path):
+    with running_host() as host:
+        address = f"{host.url}/a.png"
+        page = opened(visit(f"{server.url}{ADDRESS}&t={address}"))
+        check_that_an_address_is_never_fetched(page, address)
+        assert host.requests == []
+    check_that_too_large_a_tokenizer_is_refused(page, tmp_path)
+    check_that_text_stays_out_of_the_log_when_the_code_fails(page, server)
+    check_that_an_upload_is_freed_once_its_visitor_has_gone(page, server)
+
+
+def check_that_text_stays_out_of_the_log_when_the_code_fails(page, server):
     page.get_by_role("textbox", name="Word", exact=True).fill(f"{SECRET}!")
     expect(page.get_by_text("Something went wrong in tokenprism (MemoryError)")).to_be_visible()
     with page.expect_websocket(lambda socket: socket.url.endswith("/live")):
@@ -105,38 +115,35 @@ def test_text_stays_out_of_the_log_even_when_the_code_fails(server, visit):
     assert "MemoryError" in log
     assert "compare.py" in log
     assert "session.py" in log
+    page.get_by_role("textbox", name="Word", exact=True).fill("red")
+    expect(page.get_by_text("Something went wrong")).to_have_count(0)
 
 
-def test_an_address_in_user_input_is_never_fetched(server, visit):
-    with running_host() as host:
-        address = f"{host.url}/a.png"
-        page = opened(visit(f"{server.url}{ADDRESS}&t={address}"))
-        expect(column(page, address)).to_contain_text("Unknown tokenizer")
-        text = f'![a]({address}) <img src="{address}">'
-        editor(page).fill(text)
-        expect_counts(page, text)
-        picture = {"type": "image_url", "image_url": {"url": address}}
-        body = {"model": "llama-4-maverick", "messages": [{"role": "user", "content": [picture]}]}
-        assert not tokenprism.request_tokens(body).exact
-        assert host.requests == []
+def check_that_an_address_is_never_fetched(page, address):
+    expect(column(page, address)).to_contain_text("Unknown tokenizer")
+    text = f'![a]({address}) <img src="{address}">'
+    editor(page).fill(text)
+    expect_counts(page, text)
+    picture = {"type": "image_url", "image_url": {"url": address}}
+    body = {"model": "llama-4-maverick", "messages": [{"role": "user", "content": [picture]}]}
+    assert not tokenprism.request_tokens(body).exact
 
 
-def test_too_large_a_tokenizer_is_refused(server, visit, tmp_path):
-    page = opened(visit(server.url + ADDRESS))
+def check_that_too_large_a_tokenizer_is_refused(page, tmp_path):
     with (tmp_path / "large.json").open("wb") as file:
         file.truncate(53_000_000)
     page.get_by_role("button", name="Upload").first.click()
     page.locator("input[type=file]").nth(1).set_input_files(tmp_path / "large.json")
     expect(page.get_by_text("or smaller")).to_be_visible()
+    page.keyboard.press("Escape")
 
 
-def test_an_upload_is_freed_once_its_visitor_has_gone(server, visit):
+def check_that_an_upload_is_freed_once_its_visitor_has_gone(page, server):
     def held():
         with urlopen(f"{server.url}/_stcore/metrics") as reply:
             found = re.findall(r'"UploadedFileManager".* (\d+)', reply.read().decode())
         return sum(map(int, found))
 
-    page = opened(visit(server.url + ADDRESS))
     upload(page, "tide.txt", b"low tide")
     expect(editor(page)).to_have_value("low tide")
     assert held() == len(b"low tide")
@@ -156,10 +163,3 @@ def test_a_shared_server_keeps_its_hub_login_to_itself(visit, tmp_path):
             opened(page, "shore/words").close()
         assert hub.requests
         assert not any("Authorization" in headers for *_, headers in hub.requests)
-
-
-def test_a_table_offers_no_export_that_leaves_formulas_live(open_page):
-    table = open_page("/files?t=llama3").get_by_test_id("stDataFrame").first
-    table.hover()
-    expect(table.get_by_role("button", name="Search")).to_be_visible()
-    expect(table.get_by_role("button", name="Download")).to_have_count(0)

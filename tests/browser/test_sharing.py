@@ -45,6 +45,29 @@ def test_a_link_restores_text_columns_and_switches(open_page, visit):
     student.evaluate("hash => { location.hash = hash; }", links.pack(wrong))
     expect_counts(student, "ok", ["llama4"], added=True)
     expect(student.locator(".live.spaces")).to_be_visible()
+    student.close()
+
+    page.keyboard.press("Escape")
+    check_that_text_and_choices_survive_other_pages_and_a_reload(page)
+
+
+def check_that_text_and_choices_survive_other_pages_and_a_reload(page):
+    page.get_by_role("button", name="IDs", exact=True).click()
+    editor(page).fill(text := TEXT + "?")
+    page.get_by_role("link", name="Learn").click()
+    page.get_by_role("tab", name="Train your own").click()
+    field = page.get_by_role("textbox", name="Text to learn from")
+    field.fill("low tide, low tide")
+    page.reload()  # before the field has lost focus
+    expect(field).to_have_value("low tide, low tide")
+    page.get_by_role("link", name="Compare").click()
+    expect_counts(page, text, TWO, added=True)
+    expect(page.locator(".live.ids")).to_be_visible()
+
+    editor(page).press_sequentially("!")
+    typed = editor(page).input_value()
+    page.reload()
+    expect(editor(page)).to_have_value(typed)
 
 
 def test_version_1_links_to_compare_and_prompt(open_page, app_url):
@@ -64,23 +87,3 @@ def test_version_1_links_to_compare_and_prompt(open_page, app_url):
         page.goto(app_url + VERSION_1_LINKS[name])
         expect(editor(page)).to_have_value(edited)
         expect(page.get_by_text(shown).filter(visible=True).first).to_be_visible()
-
-
-def test_text_and_choices_survive_other_pages_and_a_reload(open_page):
-    page = opened(open_page("/?t=mistral-tekken&t=llama3"))
-    page.get_by_role("button", name="IDs", exact=True).click()
-    editor(page).fill(TEXT)
-    page.get_by_role("link", name="Learn").click()
-    page.get_by_role("tab", name="Train your own").click()
-    field = page.get_by_role("textbox", name="Text to learn from")
-    field.fill("low tide, low tide")
-    page.reload()  # before the field has lost focus
-    expect(field).to_have_value("low tide, low tide")
-    page.get_by_role("link", name="Compare").click()
-    expect_counts(page, TEXT, TWO)
-    expect(page.locator(".live.ids")).to_be_visible()
-
-    editor(page).press_sequentially("!")
-    typed = editor(page).input_value()
-    page.reload()
-    expect(editor(page)).to_have_value(typed)

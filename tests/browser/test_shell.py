@@ -79,8 +79,14 @@ def test_uploads_of_one_name_and_a_download_straight_after_typing(open_page):
     files = page.locator("input[type=file]")
     files.set_input_files(picture(1600, 1200))
     expect(page.get_by_text("1600 × 1200").first).to_be_visible()
-    page.get_by_role("link", name="Compare").click()
-    opened(page).get_by_role("link", name="Images").click()
+    page.get_by_role("link", name="Files").click()
+    expect(page).to_have_title("Files · tokenprism")
+    expect(page.get_by_role("tab", name="Make it cheaper")).to_have_count(0)
+    table = page.get_by_test_id("stDataFrame").first
+    table.hover()
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="Download")).to_have_count(0)  # formulas stay live
+    page.get_by_role("link", name="Images").click()
     expect(page.get_by_role("tab", name="Make it cheaper")).to_be_visible()
     files.set_input_files(picture(1500, 1000))
     expect(page.get_by_role("combobox", name="File shown")).to_have_value(re.compile(r"^2\. image"))
