@@ -63,6 +63,7 @@ class PromptView {
   }
 
   listen(signal) {
+    signal.addEventListener("abort", () => this.giveUpWaiting());
     runMenus(this.root, signal);
     reportTyping(this.sheet.area, signal);
     this.root.addEventListener("click", ({ target: { dataset } }) => {
@@ -81,6 +82,7 @@ class PromptView {
 
   update(component) {
     this.component = component;
+    this.command = component.data.command ?? this.command; // an overtaken render may come last
     this.configure();
     this.handOver.update(component);
     this.obey();
@@ -88,12 +90,12 @@ class PromptView {
 
   // A share link, or a button in a tab below.
   obey() {
-    const { command } = this.component.data;
+    const { command } = this;
     if (!command || command.id === kept.obeyed || !this.online) return;
     kept.obeyed = command.id;
     this.bar.aim(command.target ?? kept.target);
     this.configure({ target: command.target ?? kept.target });
-    for (const change of command.changes) this.change(change);
+    for (const change of command.changes) this.change({ ...change, commanded: true });
     this.handOver.now();
   }
 
@@ -124,7 +126,9 @@ class PromptView {
     this.notices.refuse("Reconnecting to the server. Your prompt is safe here.");
   }
 
+  // A command that got no answer is obeyed again, or a link's prompt would be lost.
   giveUpWaiting() {
+    if (this.waiting.some((asked) => asked.commanded)) kept.obeyed = null;
     this.lostAnswer ||= this.waiting.length > 0;
     this.waiting = [];
   }
@@ -227,6 +231,7 @@ class PromptView {
     else if (type === "resend") {
       this.giveUpWaiting();
       this.sendState(this.lostAnswer);
+      this.obey();
     }
   }
 

@@ -126,7 +126,12 @@ def _leave() -> None:
 
 def _open_link(example_source: str, example_model: str) -> None:
     names = ("source", "is_json", "model", "target", "other")
-    source, is_json, model, target, other = (state.take_from_link(f"prompt_{n}") for n in names)
+    # Held until the editor has been told, as any look at the session state can end this run.
+    taken: dict[str, Any] = st.session_state.setdefault("_prompt_linked", {})
+    for name in names:
+        if (value := state.take_from_link(f"prompt_{name}")) is not None:
+            taken[name] = value
+    source, is_json, model, target, other = map(taken.get, names)
     model = model if isinstance(model, str) else None
     changes: list[dict[str, Any]] = [{"action": "model", "name": model}] if model else []
     opens = {"action": "open", "from_link": True, "is_text": source is not None and not is_json}
@@ -140,6 +145,7 @@ def _open_link(example_source: str, example_model: str) -> None:
         if not isinstance(source, str):
             source, is_json = example_source, True
         st.session_state[_HANDED] = _stand_in(source, bool(is_json), model or example_model)
+    taken.clear()
 
 
 def _stand_in(source: str, is_json: bool, model: str) -> HandedPrompt:
