@@ -25,7 +25,7 @@ _VOYAGE = (
 _ENTRIES = [
     Entry("o200k_base", "OpenAI", "o200k_base", "GPT-5, GPT-4.1, GPT-4o, o3"),
     Entry("o200k_harmony", "OpenAI", "o200k_harmony", "gpt-oss"),
-    Entry("cl100k_base", "OpenAI", "cl100k_base", "text-embedding-3, GPT-4, GPT-3.5"),
+    Entry("cl100k_base", "OpenAI", "cl100k_base", "GPT-4, GPT-3.5, text-embedding-3"),
     Entry("p50k_base", "OpenAI", "p50k_base", "text-davinci-003, Codex (2021)"),
     Entry("r50k_base", "OpenAI", "r50k_base", "GPT-3, GPT-2"),
     Entry("llama4", "embedded", "llama-models", "Llama 4"),
