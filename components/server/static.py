@@ -44,9 +44,11 @@ def modules_route() -> Mount:
 
 def component(name: str, module: str, **parts: Any) -> Any:
     """A Streamlit component whose script is an ES module, named by its path in components/."""
+    # One import for all renders, so that they run in order: separate ones may finish in any.
     script = f"""
+        const loading = import(new URL({url(f"modules/{module}")!r}, location.href));
         export default async function (component) {{
-          const module = await import(new URL({url(f"modules/{module}")!r}, location.href));
+          const module = await loading;
           const data = JSON.parse(new TextDecoder().decode(component.data));
           return module.default({{ ...component, data }});
         }}

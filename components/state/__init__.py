@@ -45,6 +45,8 @@ class Memory:
     defaults: dict[str, Any] = field(default_factory=dict)
     incoming: dict[str, Any] = field(default_factory=dict)
     """From the tab, a link or `put`. Each is checked when it is next declared."""
+    unsent: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    """Old and new values, until a run ends. One that is cut short may never reach the browser."""
     linked: set[str] = field(default_factory=set)
     """The keys that the last opened link held."""
     on_screen: dict[str, OnScreen] = field(default_factory=dict)
@@ -71,6 +73,7 @@ def begin_run() -> None:
 
 def end_run() -> None:
     memory().events_handled |= memory().events_in_hand
+    memory().unsent.clear()
     _note_changes()
 
 
@@ -183,6 +186,8 @@ def replace_text(text: str) -> None:
 def _declare(key: str, default: Any, allowed: Callable[[Any], bool] = lambda _: True) -> Any:
     kept = memory()
     current = st.session_state.get(key, kept.values.get(key, default))
+    if current in kept.unsent.get(key, ()):
+        kept.incoming.setdefault(key, kept.unsent[key][1])
     has_news = key in kept.incoming
     candidates = [kept.incoming.get(key, current), current]
     value = next((v for v in candidates if _same_shape(v, default) and allowed(v)), default)
@@ -196,6 +201,7 @@ def _declare(key: str, default: Any, allowed: Callable[[Any], bool] = lambda _: 
     # Only now, as Streamlit may end the run at any use of its session state.
     if has_news:
         kept.incoming.pop(key, None)
+        kept.unsent[key] = kept.unsent.get(key, (current,))[0], value
     kept.values[key], kept.defaults[key] = value, default
     return value
 
