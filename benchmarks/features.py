@@ -68,8 +68,9 @@ def text_cases(folder: Path, size: int) -> list[Case]:
         page.keyboard.press("Escape")
 
         def timed() -> None:
-            with page.expect_download():
+            with page.expect_download() as started:
                 page.locator("[data-export=csv]").first.dispatch_event("click")
+            started.value.path()  # The file streams, so its start says nothing.
 
         return timed
 
