@@ -10,6 +10,7 @@ AREAS = [
     "uploads",
     "start",
     "files",
+    "cluster",
     "requests",
     "prompts",
     "languages",
