@@ -18,6 +18,7 @@ from tests.servers import free_port, serve, socket_opens, wait_until_up
 GUIDE = (ROOT / "docs" / "hosting.md").read_text("utf-8")
 NAME = "tools.localhost"  # Chromium sends it to loopback; to the app it is any other name
 AROUND = """
+user root;  # Else root hands its folders to "nobody", whom a user namespace lacks.
 daemon off; master_process off; pid nginx.pid; error_log error.log;
 events {}
 http {
