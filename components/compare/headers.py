@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from components.server.pool import Loading
+from components.widgets.model_lists import known_as
 from tokenprism.figure import Certainty, Figure
 from tokenprism.live.column import Column
 from tokenprism.live.edited_text import EditedText
@@ -49,8 +50,8 @@ def titles(name: str, source: Loading) -> Titles:
         beneath = (
             "Rough count" if figure.certainty is Certainty.ROUGH else "Unofficial reconstruction"
         )
-    if model.kind == "encoding" and encoding.used_by:
-        first, _, others = encoding.used_by.partition(", ")
+    if users := known_as(model):
+        first, others = users
         return Titles(first, encoding.name if figure.exact else beneath, others)
     return Titles(model.title, beneath)
 

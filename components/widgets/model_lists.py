@@ -22,12 +22,17 @@ def current_by_maker() -> dict[str, list[Model]]:
     return groups
 
 
+def known_as(model: Model) -> tuple[str, str] | None:
+    """An encoding goes by its best-known model: that one, and the others that use it."""
+    first, _, others = model.tokenizer.used_by.partition(", ")
+    return (first, others) if model.kind == "encoding" and first else None
+
+
 def title_of(name: str) -> str:
-    """As over its column: an encoding goes by its best-known model. Other names stay as typed."""
-    model = _by_spelling().get(name)
-    if model and model.kind == "encoding" and model.tokenizer.used_by:
-        return model.tokenizer.used_by.partition(", ")[0]
-    return model.title if model else name
+    """As over its column. A name that is not in the table stays as typed."""
+    if not (model := _by_spelling().get(name)):
+        return name
+    return users[0] if (users := known_as(model)) else model.title
 
 
 def label_of(name: str) -> str:
